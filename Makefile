@@ -1,0 +1,30 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint bench
+
+run: $(VENV)/.has-run
+	@$(BIN)/cubilete
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: $(VENV)/.has-test $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-test
+	$(BIN)/python -m tests.bench $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Cubilete needs Python 3.11 or newer: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -m venv $(VENV) </dev/null
+
+# Installing neither reads standard input nor writes to standard output, which belong to `make run`.
+$(VENV)/.has-%: pyproject.toml | $(BIN)/python
+	@echo "Installing into $(VENV)..." >&2
+	@$(BIN)/python -m pip install -q --disable-pip-version-check -e '.$(if $(filter run,$*),,[$*])' </dev/null >&2
+	@touch $@
