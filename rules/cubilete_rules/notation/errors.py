@@ -1,0 +1,39 @@
+"""Why a text cannot be rolled, and the limits that keep every roll quick."""
+
+from enum import StrEnum
+
+MAX_LENGTH = 200
+MAX_DEPTH = 20
+MAX_REPEATS = 20
+MAX_DICE = 1_000
+MAX_SIDES = 10_000
+MAX_NUMBER = 1_000_000_000
+
+
+class Problem(StrEnum):
+    EXPECTED_VALUE = "expected_value"
+    UNEXPECTED = "unexpected"
+    UNCLOSED_BRACKET = "unclosed_bracket"
+    BARE_COMPARISON = "bare_comparison"
+    DIVISION_BY_ZERO = "division_by_zero"
+    ENDLESS = "endless"
+    PLAIN_DSHARP_ONLY = "plain_dsharp_only"
+    KEEP_COUNT = "keep_count"
+    TOO_LONG = "too_long"
+    TOO_DEEP = "too_deep"
+    TOO_LARGE = "too_large"
+    REPEAT_COUNT = "repeat_count"
+    DICE_COUNT = "dice_count"
+    SIDE_COUNT = "side_count"
+
+
+class NotationError(ValueError):
+    """`position` indexes the text, where one place is to blame; `limit` is the one broken."""
+
+    def __init__(
+        self, problem: Problem, position: int | None = None, limit: int | None = None
+    ) -> None:
+        super().__init__(problem.value if position is None else f"{problem.value} at {position}")
+        self.problem = problem
+        self.position = position
+        self.limit = limit

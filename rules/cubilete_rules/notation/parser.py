@@ -1,0 +1,212 @@
+"""Text to tree, by recursive descent. Nothing is rolled here."""
+
+import re
+from collections.abc import Callable
+
+from cubilete_rules.notation import errors
+from cubilete_rules.notation.errors import NotationError, Problem
+from cubilete_rules.notation.tree import (
+    Brackets,
+    Dice,
+    DSharp,
+    Expression,
+    Modifier,
+    Name,
+    Negative,
+    Node,
+    Number,
+    Operation,
+)
+
+NameReader = Callable[[str, int], tuple[str, int] | None]
+"""Given the text and a position, returns the label of the name there and where it ends."""
+
+# One character for one, so that positions still point into the original.
+_PLAIN = str.maketrans("×·⋅∙÷−‐‑‒–—―", "****/-------")
+_LETTER = r"[^\W\d_]"
+_THRESHOLD = r"(?:<=|>=|[≤≥=<>])?-?[0-9]+"
+_ONE_MODIFIER = rf"(?:k[hl]?|d[hl])[0-9]*|!|ro?{_THRESHOLD}|t[0-9]+"
+
+_SPACE = re.compile(r"\s*")
+_NUMBER = re.compile(r"[0-9]+")
+_REPEATS = re.compile(r"\s*([0-9]+)\s*#")
+# Modifiers count only as a whole word, which is how "2d6 daño" and "2d6 kárate" keep their reason.
+_MODIFIER_RUN = re.compile(rf"\s*((?>{_ONE_MODIFIER})+)(?!\w)", re.IGNORECASE)
+_DICE = re.compile(
+    rf"([0-9]*)d([0-9]+|%|#|f(?=(?>{_ONE_MODIFIER})*(?!{_LETTER})))",
+    re.IGNORECASE,
+)
+_MODIFIER = re.compile(r"(k[hl]?|d[hl]|!|ro?|t)(<=|>=|[≤≥=<>])?(-?[0-9]+)?")
+_COMPARISON = re.compile(r"<=|>=|==?(?![<>])|[≤≥<>]")
+_LIKE_NOTATION = re.compile(
+    rf"(?![(\[#]\s*{_LETTER})[-+*/()\[\]<>=≤≥!#%^,.0-9]"
+    r"|(?:d[0-9%#]|x\s*[0-9]|(?:k[hl]?|d[hl]|ro?|rr|t|e)[0-9<>=])|(?:df?|ro?|t)\s*$|df\b",
+    re.IGNORECASE,
+)
+
+
+def parse(text: str, *, names: NameReader | None = None) -> Expression:
+    """Read dice notation, which trailing words may follow. Raises `NotationError`."""
+    return _Parser(text, names, dice=True).expression()
+
+
+def parse_arithmetic(text: str, names: NameReader, max_length: int = errors.MAX_LENGTH) -> Node:
+    """Read a whole text of numbers, names and operators, with no dice."""
+    parser = _Parser(text, names, dice=False, max_length=max_length)
+    node = parser.sum()
+    if parser.peek():
+        raise NotationError(Problem.UNEXPECTED, parser.at)
+    return node
+
+
+class _Parser:
+    def __init__(
+        self,
+        text: str,
+        names: NameReader | None,
+        *,
+        dice: bool,
+        max_length: int = errors.MAX_LENGTH,
+    ) -> None:
+        if len(text) > max_length:
+            raise NotationError(Problem.TOO_LONG, limit=max_length)
+        self.original = text
+        self.text = text.translate(_PLAIN)
+        self.names = names
+        self.dice_allowed = dice
+        self.at = 0
+        self.depth = 0
+        self.dice_count = 0
+        self.has_dsharp = False
+
+    def peek(self) -> str:
+        """Skip spaces, and give the next character or "" at the end."""
+        self.take(_SPACE)
+        return self.text[self.at : self.at + 1]
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def expression(self) -> Expression:
+        repeats = int(found[1]) if (found := self.take(_REPEATS)) else 1
+        if not 1 <= repeats <= errors.MAX_REPEATS:
+            raise NotationError(Problem.REPEAT_COUNT, 0, errors.MAX_REPEATS)
+        root, comparison = self.sum(), None
+        start = self.at
+        if found := self.take(_COMPARISON):
+            comparison = _comparison(found[0], start), self.sum()
+        if self.dice_count * repeats > errors.MAX_DICE:
+            raise NotationError(Problem.DICE_COUNT, limit=errors.MAX_DICE)
+        return Expression(root, comparison, repeats, self.comment())
+
+    def comment(self) -> str:
+        if not self.peek():
+            return ""
+        if not self.text[self.at - 1].isspace() or _LIKE_NOTATION.match(self.text, self.at):
+            raise NotationError(Problem.UNEXPECTED, self.at)
+        return self.original[self.at :].removeprefix("#").strip()
+
+    def sum(self) -> Node:
+        node = self.product()
+        while (symbol := self.peek()) in ("+", "-"):
+            self.at += 1
+            node = Operation(symbol, node, self.product())
+        return node
+
+    def product(self) -> Node:
+        node = self.signed()
+        while (symbol := self.peek()) in ("*", "/"):
+            self.at += 1
+            node = Operation(symbol, node, self.signed())
+        return node
+
+    def signed(self) -> Node:
+        negative = False
+        while (symbol := self.peek()) in ("+", "-"):
+            self.at += 1
+            negative ^= symbol == "-"
+        return Negative(self.operand()) if negative else self.operand()
+
+    def operand(self) -> Node:
+        start = self.at
+        if self.peek() == "(":
+            return self.brackets()
+        if self.dice_allowed and (found := self.take(_DICE)):
+            return self.dice(int(found[1] or 1), found[2].lower(), start)
+        if self.names and (name := self.names(self.text, start)):
+            label, self.at = name
+            return Name(label)
+        if found := self.take(_NUMBER):
+            if int(found[0]) > errors.MAX_NUMBER:
+                raise NotationError(Problem.TOO_LARGE, start, errors.MAX_NUMBER)
+            return Number(int(found[0]))
+        raise NotationError(Problem.EXPECTED_VALUE, start)
+
+    def brackets(self) -> Node:
+        start = self.at
+        self.at += 1
+        self.depth += 1
+        if self.depth > errors.MAX_DEPTH:
+            raise NotationError(Problem.TOO_DEEP, start, errors.MAX_DEPTH)
+        inner = self.sum()
+        if self.peek() != ")":
+            raise NotationError(Problem.UNCLOSED_BRACKET, start)
+        self.at += 1
+        self.depth -= 1
+        return Brackets(inner)
+
+    def dice(self, count: int, size: str, start: int) -> Node:
+        self.dice_count += count
+        if count < 1 or self.dice_count > errors.MAX_DICE:
+            raise NotationError(Problem.DICE_COUNT, start, errors.MAX_DICE)
+        if size == "#":
+            # Two of them could give a critical and a fumble at once, and no rule covers that.
+            if count > 1 or self.has_dsharp or self.take(_MODIFIER_RUN):
+                raise NotationError(Problem.PLAIN_DSHARP_ONLY, start)
+            self.has_dsharp = True
+            return DSharp()
+        sides = {"%": 100, "f": 3}.get(size) or int(size)
+        if not 1 <= sides <= errors.MAX_SIDES:
+            raise NotationError(Problem.SIDE_COUNT, start, errors.MAX_SIDES)
+        plain = Dice(count, sides, size == "f")
+        modifiers = self.modifiers(plain)
+        return Dice(count, sides, plain.fudge, modifiers) if modifiers else plain
+
+    def modifiers(self, dice: Dice) -> tuple[Modifier, ...]:
+        found: list[Modifier] = []
+        while run := self.take(_MODIFIER_RUN):
+            for match in _MODIFIER.finditer(run[1].lower()):
+                position = run.start(1) + match.start()
+                kinds = {earlier.kind for earlier in found}
+                # Nothing follows a count of successes, and "!!" means other things in other bots.
+                if "t" in kinds or (match[1] == "!" and "!" in kinds):
+                    raise NotationError(Problem.UNEXPECTED, position)
+                found.append(_modifier(match, dice, position))
+        return tuple(found)
+
+
+def _modifier(match: re.Match[str], dice: Dice, position: int) -> Modifier:
+    kind, number = "kh" if match[1] == "k" else match[1], int(match[3] or 1)
+    if kind == "t":
+        return Modifier(kind, number, ">=")
+    if kind == "!":
+        modifier = Modifier(kind, dice.values[-1])
+    else:
+        modifier = Modifier(kind, number, _comparison(match[2] or "=", position + len(match[1])))
+    if (
+        kind in ("!", "r")
+        and modifier.matches(dice.values[0])
+        and modifier.matches(dice.values[-1])
+    ):
+        raise NotationError(Problem.ENDLESS, position)
+    if kind[0] in "kd" and number < 1:
+        raise NotationError(Problem.KEEP_COUNT, position)
+    return modifier
+
+
+def _comparison(symbol: str, position: int) -> str:
+    if symbol in ("<", ">"):  # some bots read these as "or equal", and some do not
+        raise NotationError(Problem.BARE_COMPARISON, position)
+    return {"≤": "<=", "≥": ">=", "==": "="}.get(symbol, symbol)

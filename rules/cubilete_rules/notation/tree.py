@@ -1,0 +1,142 @@
+"""A parsed expression, and how it is written back."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "=": operator.eq,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """Something that the caller knows by name, such as a trait."""
+
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    """One of `kh kl dh dl ! r ro t`, with its count or threshold."""
+
+    kind: str
+    number: int
+    comparison: str = "="
+
+    def matches(self, value: int) -> bool:
+        return COMPARISONS[self.comparison](value, self.number)
+
+    def __str__(self) -> str:
+        if self.kind == "!":
+            return "!"
+        shown = self.comparison if self.kind in ("r", "ro") and self.comparison != "=" else ""
+        return f"{self.kind}{shown}{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    count: int
+    sides: int
+    fudge: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+
+    @property
+    def values(self) -> range:
+        """What each face is worth, lowest first."""
+        return range(-1, 2) if self.fudge else range(1, self.sides + 1)
+
+    def __str__(self) -> str:
+        sides = "F" if self.fudge else self.sides
+        return f"{self.count}d{sides}{''.join(map(str, self.modifiers))}"
+
+
+@dataclass(frozen=True, slots=True)
+class DSharp:
+    def __str__(self) -> str:
+        return "d#"
+
+
+@dataclass(frozen=True, slots=True)
+class Negative:
+    operand: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Brackets:
+    inner: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    symbol: str  # one of + - * /
+    left: "Node"
+    right: "Node"
+
+
+Leaf = Name | Dice | DSharp
+Node = Number | Leaf | Negative | Brackets | Operation
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """What `parse` understood. `str()` writes it back; `comment` holds the trailing words."""
+
+    _root: Node
+    _comparison: tuple[str, Node] | None = None
+    repeats: int = 1
+    comment: str = ""
+
+    def __str__(self) -> str:
+        return ("" if self.repeats == 1 else f"{self.repeats}#") + write_once(self)
+
+
+SIGNS = {"+": "+", "-": "−", "*": "×", "/": "/"}
+
+
+def _label(leaf: Leaf) -> str:
+    return leaf.label if isinstance(leaf, Name) else str(leaf)
+
+
+def write(node: Node, leaf: Callable[[Leaf], str] = _label) -> str:
+    """The node as text. `leaf` words each name and die, and is called from left to right."""
+    match node:
+        case Number(value):
+            return str(value)
+        case Negative(operand):
+            return f"−{write(operand, leaf)}"
+        case Brackets(inner):
+            return f"({write(inner, leaf)})"
+        case Operation(symbol, left, right):
+            return f"{write(left, leaf)} {SIGNS[symbol]} {write(right, leaf)}"
+    return leaf(node)
+
+
+def write_once(expression: Expression, leaf: Callable[[Leaf], str] = _label) -> str:
+    """One repeat of the expression as text."""
+    text = write(expression._root, leaf)
+    if expression._comparison is None:
+        return text
+    symbol, target = expression._comparison
+    return f"{text} {symbol} {write(target, leaf)}"
+
+
+def signed_names(node: Node, sign: int = 1) -> Iterator[tuple[Name, int]]:
+    """Each name in the node, with 1 where it adds and −1 where it takes away or divides."""
+    match node:
+        case Name():
+            yield node, sign
+        case Negative(operand):
+            yield from signed_names(operand, -sign)
+        case Brackets(inner):
+            yield from signed_names(inner, sign)
+        case Operation(symbol, left, right):
+            yield from signed_names(left, sign)
+            yield from signed_names(right, -sign if symbol in "-/" else sign)
