@@ -1,0 +1,45 @@
+"""Errors that people are meant to read."""
+
+from cubilete.reply import Button
+from cubilete_rules.notation import NotationError
+
+
+class UserError(Exception):
+    """A mistake, as a catalogue key and its values. Raising it rolls the unit of work back."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+        self.buttons: tuple[Button, ...] = ()
+
+    def offering(self, *buttons: Button) -> "UserError":
+        self.buttons = buttons
+        return self
+
+
+class UnknownTraitError(UserError):
+    """Told apart because a contest or a request then asks for a value instead."""
+
+
+class SystemNeededError(Exception):
+    """Neither the command nor the table names a game system, so the caller is asked."""
+
+
+class StoreUnavailableError(Exception):
+    """The database is locked, full or out of reach. The message is safe to log."""
+
+
+class AlreadyHandledError(Exception):
+    """Discord delivered this interaction before, and its write was committed then."""
+
+
+class SetupError(Exception):
+    """Something that the operator must fix, in one sentence that says how."""
+
+
+def explain(error: NotationError, text: str) -> UserError:
+    """The parser's complaint, with an arrow at the place."""
+    at = error.position
+    place = text if at is None else f"{text[:at]}▸{text[at:]}"
+    return UserError(f"notation.{error.problem}", place=place, limit=error.limit)

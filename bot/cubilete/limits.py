@@ -1,0 +1,22 @@
+"""The product's limits. Those of dice notation belong to `cubilete_rules.notation`."""
+
+from datetime import timedelta
+
+VALUE_LENGTH = 200
+NUMBER = 999
+REASON_LENGTH = 200
+NAME_LENGTH = 60
+PASTE_LENGTH = 4_000
+TRAITS = 300
+SHEETS = 500
+COUNTERS = 30
+ADJUSTMENTS = 10
+TURN_ENTRIES = 40
+REQUESTED_PLAYERS = 25
+TIMES = 20
+FILE_BYTES = 1 << 20
+UNPACKED_BYTES = 20 << 20
+OPEN_CALLS = 100
+COMMANDS_PER_WINDOW = 60
+COMMAND_WINDOW_SECONDS = 10
+KEPT_AFTER_REMOVAL = timedelta(days=30)

@@ -1,0 +1,44 @@
+"""Making what people and phones type comparable."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Controls, lone surrogates, and invisible marks that could hide or reorder text. The zero-width
+# joiner stays, since emoji need it.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e"
+    "\u2060-\u2069\ufeff\ud800-\udfff]"
+)
+_PUNCTUATION = str.maketrans("−‐‑‒–—―﹣－＋＝：‘’‚´“”„", "---------+=:''''\"\"\"")
+
+
+def visible(text: str) -> str:
+    """Composed Unicode with nothing invisible in it. Spaces and line ends stay."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def clean(text: str) -> str:
+    """One line, with single ordinary spaces."""
+    return " ".join(visible(text).split())
+
+
+def plain_punctuation(text: str) -> str:
+    """Any dash as a minus, and curly quotes as straight ones."""
+    return text.translate(_PUNCTUATION)
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """The form in which names are compared: no case and no accents, but ñ is its own letter."""
+    decomposed = unicodedata.normalize("NFKD", plain_punctuation(clean(name)).casefold())
+    return "".join(c for c in decomposed.replace("n\u0303", "ñ") if not unicodedata.combining(c))
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def signed(number: int, *, plus: bool = False) -> str:
+    """A number for a card, with a true minus sign."""
+    return (f"{number:+}" if plus and number else str(number)).replace("-", "−")
