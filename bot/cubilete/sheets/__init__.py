@@ -1,0 +1,1 @@
+"""Traits, matching their names, value expressions, and reading and writing sheet files."""
