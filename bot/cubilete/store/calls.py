@@ -1,0 +1,93 @@
+"""Contests and requests."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Select, Table, and_, func, insert, or_, select, union, update
+
+from cubilete.records import Call, Contest, Request, State, Viewer
+from cubilete.store.columns import columns_for, row_of
+from cubilete.store.rolls import visible
+from cubilete.store.schema import contests, requests, rolls
+from cubilete_rules import Winner
+
+C = TypeVar("C", bound=Call)
+Q = TypeVar("Q", bound="Select[*tuple[Any, ...]]")
+_TABLES: dict[type[Call], Table] = {Contest: contests, Request: requests}
+_FIRST, _SECOND = rolls.alias("first_side"), rolls.alias("second_side")
+
+
+def add(db: Connection, call: Call) -> None:
+    db.execute(insert(_TABLES[type(call)]), row_of(call))
+
+
+def save(db: Connection, call: Call) -> None:
+    table = _TABLES[type(call)]
+    chosen = and_(table.c.channel_id == call.channel_id, table.c.number == call.number)
+    db.execute(update(table).where(chosen).values(row_of(call)))
+
+
+def where(db: Connection, kind: type[C], *conditions: Any) -> list[C]:
+    table = _TABLES[kind]
+    query = select(*columns_for(kind, table)).where(*conditions).order_by(table.c.number)
+    return [kind(**row._asdict()) for row in db.execute(query).all()]
+
+
+def get(db: Connection, kind: type[C], channel_id: int, number: int) -> C | None:
+    call = _TABLES[kind].c
+    return next(iter(where(db, kind, call.channel_id == channel_id, call.number == number)), None)
+
+
+def still_open(db: Connection, kind: type[C], channel_id: int) -> list[C]:
+    call = _TABLES[kind].c
+    return where(db, kind, call.channel_id == channel_id, call.state == State.OPEN)
+
+
+def _seen(query: Q, channel_id: int, viewer: Viewer) -> Q:
+    """A contest may be seen when both of its rolls may."""
+    joined: Any = contests
+    for side, number in ((_FIRST, contests.c.first_roll), (_SECOND, contests.c.second_roll)):
+        joined = joined.join(side, and_(side.c.channel_id == channel_id, side.c.number == number))
+    both = visible(viewer, _FIRST), visible(viewer, _SECOND)
+    return query.select_from(joined).where(contests.c.channel_id == channel_id, *both)
+
+
+def _decided_by(channel_id: int, numbers: Collection[int]) -> Any:
+    here = select(contests.c.number).where(contests.c.channel_id == channel_id).correlate(None)
+    sides = (contests.c.first_roll, contests.c.second_roll)
+    return union(*(here.where(side.between(min(numbers), max(numbers))) for side in sides))
+
+
+def by_roll(
+    db: Connection, channel_id: int, viewer: Viewer, numbers: Collection[int]
+) -> dict[int, list[Contest]]:
+    """For each of these rolls, the contests that it decided and the viewer may see."""
+    found: dict[int, list[Contest]] = {number: [] for number in numbers}
+    if numbers:
+        query = _seen(select(*columns_for(Contest, contests)), channel_id, viewer)
+        query = query.where(contests.c.number.in_(_decided_by(channel_id, numbers)))
+        for row in db.execute(query.order_by(contests.c.number)).all():
+            contest = Contest(**row._asdict())
+            for number in found.keys() & contest.roll_numbers:
+                found[number].append(contest)
+    return found
+
+
+def has_decided(db: Connection, channel_id: int, roll_number: int) -> bool:
+    return db.execute(_decided_by(channel_id, [roll_number])).first() is not None
+
+
+def record(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> Counter[str]:
+    """A player's contests as `won`, `lost` and `tie`, leaving out those against themselves."""
+    was_first = func.coalesce(_FIRST.c.user_id, 0) == user_id
+    was_second = func.coalesce(_SECOND.c.user_id, 0) == user_id
+    query = _seen(select(contests.c.verdict, _FIRST.c.user_id, func.count()), channel_id, viewer)
+    query = query.where(or_(was_first, was_second), ~and_(was_first, was_second))
+    results: Counter[str] = Counter()
+    for verdict, first_id, count in db.execute(
+        query.group_by(contests.c.verdict, _FIRST.c.user_id)
+    ):
+        won = (verdict.winner is Winner.FIRST) == (first_id == user_id)
+        results["tie" if verdict.winner is Winner.TIE else "won" if won else "lost"] += count
+    return results

@@ -1,0 +1,69 @@
+"""Column types that turn records into rows and back."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+from cattrs import Converter
+from sqlalchemy import Column, DateTime, Dialect, Enum, Table, Text, TypeDecorator
+
+# Defaults are left out, so a field's default is part of the stored format.
+converter = Converter(omit_if_default=True, detailed_validation=False)
+to_json: Callable[[object], str] = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":")
+).encode
+
+
+class Json(TypeDecorator[Any]):
+    """A record, or a tuple of them, as JSON text."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+        self._unstructure = converter.get_unstructure_hook(shape)
+        self._structure = converter.get_structure_hook(shape)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else to_json(self._unstructure(value))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._structure(json.loads(value), self.shape)
+
+
+class Utc(TypeDecorator[datetime]):
+    """SQLite drops time zones, so every time is stored as naive UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def words_of(kind: type[StrEnum]) -> Enum:
+    """The enum's values as plain text, so that a new one needs no migration."""
+    return Enum(kind, native_enum=False, length=20, values_callable=lambda e: [m.value for m in e])
+
+
+@cache
+def _field_names(record: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(record))
+
+
+def columns_for(record: type, table: Table) -> list[Column[Any]]:
+    return [table.c[name] for name in _field_names(record)]
+
+
+def row_of(record: object) -> dict[str, Any]:
+    kind: type = type(record)
+    return {name: getattr(record, name) for name in _field_names(kind)}

@@ -1,0 +1,31 @@
+"""Opening whichever database the operator named."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from cubilete.store import Store, postgres, sqlite, sqlite_file
+from cubilete.store.address import parse_address
+
+
+@asynccontextmanager
+async def open_store(url: str) -> AsyncIterator[Store]:
+    """The store, checked and migrated. Raises `SetupError` if it cannot be used."""
+    address = parse_address(url)
+    store = await (
+        sqlite.connect(address) if isinstance(address, Path) else postgres.connect(address)
+    )
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+async def inspect_store(url: str) -> str:
+    """Say how the database stands, changing nothing. Raises `SetupError` if it cannot be used."""
+    address = parse_address(url)
+    return (
+        sqlite_file.inspect(address)
+        if isinstance(address, Path)
+        else await postgres.inspect(address)
+    )

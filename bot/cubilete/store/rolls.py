@@ -1,0 +1,147 @@
+"""The history. Every read takes a viewer, and `visible` is the one rule for what they get."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Select,
+    and_,
+    false,
+    func,
+    insert,
+    literal_column,
+    or_,
+    select,
+    update,
+)
+
+from cubilete.records import DICE, Recipe, Roll, Viewer, Visibility
+from cubilete.store.columns import columns_for, row_of
+from cubilete.store.schema import rolls
+from cubilete.store.tables import at_table
+from cubilete_rules import Outcome
+
+_INSERT = insert(rolls)
+_ROLLS = select(*columns_for(Roll, rolls))
+
+
+def visible(viewer: Viewer, source: FromClause = rolls) -> ColumnElement[bool]:
+    roll = source.c
+    theirs = or_(roll.user_id == viewer.id, roll.rival_id == viewer.id)
+    return or_(
+        roll.visibility == Visibility.PUBLIC,
+        and_(roll.visibility == Visibility.SECRET, theirs),
+        roll.gm_sees if viewer.is_gm else false(),
+    )
+
+
+def _row(roll: Roll) -> dict[str, Any]:
+    return {**row_of(roll), "system": roll.attempt.system, "masked": roll.attempt.secret}
+
+
+def add(db: Connection, made: Sequence[Roll]) -> None:
+    db.execute(_INSERT, [_row(roll) for roll in made])
+
+
+def change(db: Connection, channel_id: int, numbers: Collection[int], **values: Any) -> None:
+    """Set only these fields, since a roll that was read for a player has others masked."""
+    if attempt := values.get("attempt"):
+        values["masked"] = attempt.secret
+    chosen = and_(rolls.c.channel_id == channel_id, rolls.c.number.in_(numbers))
+    db.execute(update(rolls).where(chosen).values(values))
+
+
+def reveal(db: Connection, channel_id: int, numbers: Collection[int]) -> None:
+    change(db, channel_id, numbers, visibility=Visibility.PUBLIC, revealed_from=rolls.c.visibility)
+
+
+def _read(db: Connection, channel_id: int, viewer: Viewer, query: Select[Any]) -> list[Roll]:
+    rows = db.execute(query.where(rolls.c.channel_id == channel_id, visible(viewer))).all()
+    return [Roll(**row._asdict()).seen_by(viewer) for row in rows]
+
+
+def get(db: Connection, channel_id: int, viewer: Viewer, numbers: Collection[int]) -> list[Roll]:
+    """Those of the numbered rolls that the viewer may see, oldest first."""
+    query = _ROLLS.where(rolls.c.number.in_(numbers)).order_by(rolls.c.number)
+    return _read(db, channel_id, viewer, query)
+
+
+def own_recipe(
+    db: Connection, channel_id: int, user_id: int, number: int
+) -> tuple[Recipe, datetime | None] | None:
+    """What this user typed for a roll, even a blind one, and when they last repeated it."""
+    query = select(rolls.c.recipe, rolls.c.repeated_at).where(
+        rolls.c.channel_id == channel_id, rolls.c.number == number, rolls.c.user_id == user_id
+    )
+    row = db.execute(query).first()
+    return (row.recipe, row.repeated_at) if row and row.recipe else None
+
+
+def page(
+    db: Connection,
+    channel_id: int,
+    viewer: Viewer,
+    size: int,
+    *,
+    before: int | None = None,
+    after: int | None = None,
+    user_id: int | None = None,
+) -> list[Roll]:
+    """The rolls nearest to the key: newest first, or oldest first when it is `after`."""
+    query = _ROLLS.limit(size)
+    if user_id is not None:
+        # As a subquery, or SQLite walks the whole channel to find a player who seldom rolls.
+        theirs = select(rolls.c.number).where(
+            rolls.c.user_id == user_id, rolls.c.channel_id == channel_id, visible(viewer)
+        )
+        theirs = _from_key(theirs.limit(size), before, after).correlate(None)
+        query = query.where(rolls.c.number.in_(theirs))
+    return _read(db, channel_id, viewer, _from_key(query, before, after))
+
+
+def _from_key(query: Select[Any], before: int | None, after: int | None) -> Select[Any]:
+    if after is not None:
+        return query.where(rolls.c.number > after).order_by(rolls.c.number)
+    if before is not None:
+        query = query.where(rolls.c.number < before)
+    return query.order_by(rolls.c.number.desc())
+
+
+def hidden_from(db: Connection, table_id: int, user_id: int) -> bool:
+    """Whether the table holds a hidden roll that is not this user's own secret."""
+    unseen = func.coalesce(visible(Viewer(user_id, is_gm=False)), false()) == false()
+    query = select(rolls.c.number).where(at_table(rolls.c.channel_id, table_id), unseen)
+    return db.execute(query.limit(1)).first() is not None
+
+
+class Tally(NamedTuple):
+    """The rolls that share their faces and their result."""
+
+    system: str
+    faces: tuple[int, ...]
+    outcome: Outcome | None
+    masked: bool
+    rolls: int
+    graded: int
+    """How many had odds of their own."""
+    expected: float | None
+    variance: float | None
+
+
+def tally(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> list[Tally]:
+    groups, chance = (
+        (rolls.c.system, rolls.c.faces, rolls.c.outcome, rolls.c.masked),
+        rolls.c.chance,
+    )
+    sums = func.count(), func.count(chance), func.sum(chance), func.sum(chance * (1 - chance))
+    query = select(*groups, *sums).where(
+        rolls.c.user_id == user_id,
+        rolls.c.channel_id == channel_id,
+        rolls.c.system != literal_column(f"'{DICE}'"),  # a literal, to match the partial index
+        visible(viewer),
+    )
+    return [Tally(*row) for row in db.execute(query.group_by(*groups)).all()]

@@ -1,0 +1,237 @@
+"""The schema as the queries see it. A test holds it equal to what the migrations build."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+from cubilete.records import (
+    Adjustment,
+    Attempt,
+    Recipe,
+    Seat,
+    Side,
+    State,
+    Turn,
+    Visibility,
+)
+from cubilete.sheets.values import Amount
+from cubilete.store.columns import Json, Utc, words_of
+from cubilete_rules import Outcome, Verdict
+from cubilete_rules.sombra import Tiebreak
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _discord_id() -> Column[int]:
+    return Column("id", BigInteger, primary_key=True, autoincrement=False)
+
+
+def _belongs_to(parent: str, **options: Any) -> Column[int]:
+    key = ForeignKey(f"{parent}s.id", ondelete="CASCADE")
+    return Column(f"{parent}_id", key, nullable=False, **options)
+
+
+def _numbered() -> list[Column[Any]]:
+    return [
+        _belongs_to("channel", primary_key=True),
+        Column("number", Integer, primary_key=True),
+        Column("time", Utc, nullable=False),
+        Column("system", Text, nullable=False),
+        Column("reason", Text, nullable=False),
+        Column("visibility", words_of(Visibility), nullable=False),
+        Column("gm_sees", Boolean, nullable=False),
+    ]
+
+
+def _call() -> list[Column[Any]]:
+    return [
+        *_numbered(),
+        Column("opener_id", BigInteger),
+        Column("state", words_of(State), nullable=False),
+        Column("message_id", BigInteger),
+    ]
+
+
+# A thread has a row here only while it is a table of its own.
+tables = Table(
+    "tables",
+    metadata,
+    _discord_id(),
+    Column("guild_id", BigInteger, index=True),
+    Column("system", Text),
+    Column("language", Text),
+    Column("tiebreak", words_of(Tiebreak), nullable=False),
+)
+
+gms = Table(
+    "gms",
+    metadata,
+    _belongs_to("table", primary_key=True),
+    Column("user_id", BigInteger, primary_key=True),
+    Column("user_name", Text, nullable=False),
+)
+
+# Ids that buttons carry are never used twice, hence AUTOINCREMENT.
+sheets = Table(
+    "sheets",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _belongs_to("table"),
+    Column("name", Text, nullable=False),
+    Column("owner_id", BigInteger),
+    Column("owner_name", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("traits", Text, nullable=False),
+    # Covers the list of names, which autocomplete reads without touching the traits.
+    Index("ix_sheets_listing", "table_id", "owner_id", "active", "name", "owner_name"),
+    sqlite_autoincrement=True,
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _belongs_to("sheet"),
+    Column("name", Text, nullable=False),
+    Column("value", Integer, nullable=False),
+    Column("maximum", Text),
+    Column("hidden", Boolean, nullable=False),
+    UniqueConstraint("sheet_id", "name", "hidden"),
+    sqlite_autoincrement=True,
+)
+
+channels = Table(
+    "channels",
+    metadata,
+    _discord_id(),
+    Column("parent_id", BigInteger, index=True),
+    Column("guild_id", BigInteger, index=True),
+    *(
+        Column(f"last_{kind}", Integer, nullable=False, server_default=text("0"))
+        for kind in ("roll", "contest", "request", "turn")
+    ),
+)
+
+rolls = Table(
+    "rolls",
+    metadata,
+    *_numbered(),
+    Column("user_id", BigInteger),
+    Column("user_name", Text, nullable=False),
+    Column("character", Text),
+    Column("by_gm", Boolean, nullable=False),
+    Column("attempt", Json(Attempt), nullable=False),
+    Column("masked", Boolean, nullable=False),
+    Column("faces", Json(tuple[int, ...]), nullable=False),
+    Column("total", BigInteger),
+    Column("outcome", words_of(Outcome)),
+    Column("chance", Double),
+    Column("working", Text, nullable=False),
+    Column("revealed_from", words_of(Visibility)),
+    Column("rival_id", BigInteger),
+    Column("request", Integer),
+    Column("batch_size", Integer, nullable=False),
+    Column("recipe", Json(Recipe)),
+    Column("repeat_of", Integer),
+    Column("repeated_at", Utc),
+    Column("adjustments", Json(tuple[Adjustment, ...]), nullable=False),
+    Index("ix_rolls_by_player", "user_id", "channel_id", "number"),
+    # Covers /luck, in the order that it groups by. Ordinary dice have too many faces to index.
+    Index(
+        "ix_rolls_luck",
+        *("user_id", "channel_id", "system", "faces", "outcome", "masked", "chance"),
+        *("visibility", "gm_sees", "rival_id"),
+        sqlite_where=text("system <> 'dice'"),
+        postgresql_where=text("system <> 'dice'"),
+    ),
+    sqlite_with_rowid=False,
+)
+
+contests = Table(
+    "contests",
+    metadata,
+    *_call(),
+    Column("sides", Json(tuple[Side, Side]), nullable=False),
+    Column("tiebreak", words_of(Tiebreak), nullable=False),
+    Column("combat", Boolean, nullable=False),
+    Column("challenge", Boolean, nullable=False),
+    Column("first_roll", Integer),
+    Column("second_roll", Integer),
+    Column("verdict", Json(Verdict)),
+    Column("rematch", Integer),
+    Index(None, "channel_id", "state"),
+    Index(None, "channel_id", "first_roll"),
+    Index(None, "channel_id", "second_roll"),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    *_call(),
+    Column("asked", Text, nullable=False),
+    Column("difficulty", Json(Amount)),
+    Column("modifier", Json(Amount)),
+    Column("seats", Json(tuple[Seat, ...]), nullable=False),
+    Column("open_to_all", Boolean, nullable=False),
+    Index(None, "channel_id", "state"),
+)
+
+turn_orders = Table(
+    "turn_orders",
+    metadata,
+    _belongs_to("channel", primary_key=True),
+    Column("by", Text, nullable=False),
+    Column("tie", Text, nullable=False),
+    Column("turns", Json(tuple[Turn, ...]), nullable=False),
+    Column("current", Integer, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("step", Integer, nullable=False),
+)
+
+# What a button needs and its id cannot hold: a question awaiting its answer, or an Undo.
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _belongs_to("channel"),
+    Column("user_id", BigInteger, nullable=False),
+    Column("time", Utc, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The interactions that wrote something lately, since Discord may deliver one twice.
+handled = Table("handled", metadata, _discord_id(), Column("time", Utc, nullable=False))
+
+guilds = Table("guilds", metadata, _discord_id(), Column("left_at", Utc))
+
+# What was last synced to Discord. A guild_id of 0 is the global list.
+synced = Table(
+    "synced",
+    metadata,
+    Column("application_id", BigInteger, primary_key=True),
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("digest", Text, nullable=False),
+)

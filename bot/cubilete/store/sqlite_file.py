@@ -1,0 +1,121 @@
+"""The SQLite file itself: connecting to it, checking it, migrating it and backing it up."""
+
+import logging
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from cubilete.errors import SetupError
+from cubilete.store import migrating
+
+log = logging.getLogger(__name__)
+BUSY_SECONDS = 10
+
+
+def driver_of(db: Connection) -> sqlite3.Connection:
+    driver = db.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver
+
+
+def connect_to(path: Path, *pragmas: str) -> Connection:
+    """A connection that begins no transaction by itself: the driver's would not cover savepoints."""
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": BUSY_SECONDS},
+        isolation_level="AUTOCOMMIT",
+        poolclass=NullPool,
+        hide_parameters=True,
+    )
+    db = engine.connect()
+    for pragma in pragmas:
+        driver_of(db).execute(f"PRAGMA {pragma}")
+    return db
+
+
+def cause_of(error: Exception) -> BaseException | None:
+    return error.orig if isinstance(error, DBAPIError) else error
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        raise SetupError(
+            f"Cannot use the database {path}: {cause_of(error)}. "
+            "Check DATABASE_URL, the folder's permissions and free space, or restore a backup."
+        ) from None
+
+
+def _check(db: Connection, path: Path, scripts: str) -> tuple[str | None, bool]:
+    verdict = db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+    if verdict != "ok":
+        raise SetupError(
+            f"The database {path} is damaged and was left untouched. Restore a backup."
+        )
+    return migrating.standing(db, f"The database {path}", scripts)
+
+
+def inspect(path: Path) -> str:
+    with _explaining(path):
+        nearest = next(place for place in (path, *path.parents) if place.exists())
+        if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
+            raise PermissionError(f"cannot write to {nearest}")
+        if nearest != path:
+            return migrating.describe(str(path), None, False)
+        with connect_to(path, "query_only = ON") as db:
+            return migrating.describe(str(path), *_check(db, path, migrating.SCRIPTS))
+
+
+def migrate(path: Path, scripts: str = migrating.SCRIPTS) -> None:
+    """Check the file, back it up if it needs migrating, and migrate it."""
+    with _explaining(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+        # Foreign keys stay off: rebuilding a table with them on deletes the rows that point at it.
+        with connect_to(path, "foreign_keys = OFF", "synchronous = FULL") as db:
+            if not _check(db, path, scripts)[1]:
+                _upgrade(db, path, scripts)
+            db.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+
+def _upgrade(db: Connection, path: Path, scripts: str) -> None:
+    db.exec_driver_sql("BEGIN IMMEDIATE")
+    # Asked again under the lock, in case another process has just done it.
+    revision, current = migrating.standing(db, f"The database {path}", scripts)
+    if revision and not current:
+        copy = path.with_name(f"{path.name}.{revision}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak")
+        back_up(path, copy)
+        log.info("Backed up to %s before migrating", copy)
+    migrating.upgrade(db, scripts)
+    if db.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise SetupError(f"Migrating {path} would leave rows with no parent. Nothing was changed.")
+    db.exec_driver_sql("COMMIT")
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Write a consistent copy, safely while the bot runs. The target appears only when whole."""
+    if not path.is_file():
+        raise SetupError(f"There is no database at {path} to back up.")
+    if target.exists():
+        raise SetupError(f"{target} already exists. Choose a new file name.")
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("the copy failed its check")
+        partial.rename(target)
+    except (sqlite3.Error, OSError) as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise SetupError(f"Could not back up to {target}: {error}.") from None

@@ -1,0 +1,91 @@
+"""Tables, their GMs, and the channels that belong to them."""
+
+from functools import cache
+from typing import Literal
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    TextClause,
+    bindparam,
+    delete,
+    insert,
+    select,
+    text,
+    update,
+)
+
+from cubilete.records import Person, Place, Table
+from cubilete.store.columns import row_of
+from cubilete.store.schema import channels, gms, tables
+
+_FIND = select(tables).where(tables.c.id.in_([bindparam("channel"), bindparam("root")]))
+_GMS = select(gms.c.user_id, gms.c.user_name).where(gms.c.table_id == bindparam("table"))
+
+
+def find(db: Connection, place: Place) -> Table:
+    """A separate thread's own table, or else its channel's. It need not be stored yet."""
+    rows = db.execute(_FIND, {"channel": place.channel_id, "root": place.root_id})
+    found = {row.id: Table(*row) for row in rows}
+    return (
+        found.get(place.channel_id)
+        or found.get(place.root_id)
+        or Table(place.root_id, place.guild_id)
+    )
+
+
+def save(db: Connection, table: Table) -> None:
+    if not db.execute(update(tables).where(tables.c.id == table.id), row_of(table)).rowcount:
+        db.execute(insert(tables), row_of(table))
+
+
+def remove(db: Connection, table_id: int) -> None:
+    db.execute(delete(tables).where(tables.c.id == table_id))
+
+
+def gms_of(db: Connection, table_id: int) -> dict[int, str]:
+    return {row.user_id: row.user_name for row in db.execute(_GMS, {"table": table_id})}
+
+
+def add_gm(db: Connection, table: Table, person: Person) -> None:
+    save(db, table)
+    db.execute(insert(gms), {"table_id": table.id, "user_id": person.id, "user_name": person.name})
+
+
+def remove_gm(db: Connection, table_id: int, user_id: int) -> None:
+    db.execute(delete(gms).where(gms.c.table_id == table_id, gms.c.user_id == user_id))
+
+
+def at_table(channel_id: ColumnElement[int], table_id: int) -> ColumnElement[bool]:
+    """Whether a channel is the table's own, or one of its threads that is not separate."""
+    threads = select(channels.c.id).where(
+        channels.c.parent_id == table_id, channels.c.id.not_in(select(tables.c.id))
+    )
+    return channel_id.in_(threads.union(select(channels.c.id).where(channels.c.id == table_id)))
+
+
+def take_numbers(
+    db: Connection,
+    place: Place,
+    kind: Literal["roll", "contest", "request", "turn"],
+    count: int = 1,
+) -> int:
+    """The first of the channel's next `count` numbers. A count of 0 only records the channel."""
+    values = {
+        "id": place.channel_id,
+        "parent": place.parent_id,
+        "guild": place.guild_id,
+        "n": count,
+    }
+    last: int = db.execute(_counter(kind), values).scalar_one()
+    return last - count + 1
+
+
+@cache
+def _counter(kind: str) -> TextClause:
+    # As text, which is the same on both databases; SQLAlchemy's upserts differ by dialect.
+    return text(
+        f"INSERT INTO channels (id, parent_id, guild_id, last_{kind}) "
+        "VALUES (:id, :parent, :guild, :n) ON CONFLICT (id) "
+        f"DO UPDATE SET last_{kind} = channels.last_{kind} + :n RETURNING last_{kind}"
+    )

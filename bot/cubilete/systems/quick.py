@@ -1,0 +1,27 @@
+"""The quick d20 roll: `/check` without a difficulty."""
+
+from cubilete.i18n import Words
+from cubilete.markup import Markup
+from cubilete.records import Roll, Stakes
+from cubilete.systems.system import System, Throw
+from cubilete_rules import Die, dsharp, odds, quick
+
+
+def _throw(stakes: Stakes, die: Die) -> Throw:
+    roll = quick.roll(stakes.value, die=die)
+    return Throw((roll.face,), roll.face, roll.outcome)
+
+
+def _dice_line(words: Words, roll: Roll) -> Markup:
+    return words.say("dice.quick", face=roll.faces[0])
+
+
+SYSTEM = System(
+    name="quick",
+    sides=20,
+    throw=_throw,
+    odds=lambda stakes: odds.quick_roll(stakes.value),
+    dice_line=_dice_line,
+    margin=lambda stakes, total: stakes.value - total,
+    usual_values=dsharp.HUMAN_RANGE,
+)
