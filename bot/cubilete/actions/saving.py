@@ -1,0 +1,57 @@
+"""Storing whole sheets, for `/sheet create` and `/sheet import`."""
+
+from collections.abc import Sequence
+
+from cubilete import limits
+from cubilete.actions.context import Context
+from cubilete.cards import sheets as cards
+from cubilete.errors import UserError
+from cubilete.markup import Markup
+from cubilete.reply import Reply
+from cubilete.sheets.binding import Line
+from cubilete.sheets.sheet import Portable
+from cubilete.store import sheets
+
+
+def check_may_create(ctx: Context, *, npc: bool, count: int = 1) -> None:
+    if npc and not ctx.is_gm:
+        raise UserError("sheet.npc_gm_only" if ctx.gms else "sheet.npc_needs_gm")
+    if count and len(sheets.listing(ctx.db, ctx.table.id)) + count > limits.SHEETS:
+        raise UserError("error.too_many_sheets", limit=limits.SHEETS)
+
+
+def add(ctx: Context, sheet: Portable) -> None:
+    assert sheet.name
+    made = sheets.add(ctx.db, ctx.table, sheet.name, None if sheet.npc else ctx.me, sheet.traits)
+    if not sheet.npc:
+        sheets.activate(ctx.db, ctx.table.id, ctx.me.id, made.id)
+    replace_counters(ctx, made.id, sheet)
+
+
+def replace_counters(ctx: Context, sheet_id: int, sheet: Portable) -> None:
+    """A file's counters take the old ones' place. Only a GM's file can touch hidden ones."""
+    if sheet.counters is None:
+        return
+    # A player's export has no hidden counters, so its silence must not delete them.
+    hidden_too = ctx.is_gm and any(counter.hidden for counter in sheet.counters)
+    sheets.remove_counters(ctx.db, sheets.counters_of(ctx.db, sheet_id, hidden_too=hidden_too))
+    for counter in sheet.counters:
+        if hidden_too or not counter.hidden:
+            sheets.save_counter(ctx.db, sheet_id, counter)
+
+
+def save_new(ctx: Context, sheet: Portable, skipped: Sequence[Line]) -> Reply:
+    add(ctx, sheet)
+    words = ctx.words
+    headline = words.say("sheet.created_npc" if sheet.npc else "sheet.created", name=sheet.name)
+    return cards.report(
+        words, headline, cards.whole(words, [sheet]), skipped, first_roll(ctx, sheet)
+    )
+
+
+def first_roll(ctx: Context, sheet: Portable) -> Markup | None:
+    """A command to try, with one of the sheet's own traits."""
+    skills = sorted(sheet.traits, key=lambda trait: trait.link is None)
+    if sheet.npc or not skills:
+        return None
+    return ctx.words.say(f"sheet.try_{ctx.table.system or 'any'}", trait=skills[0].name.lower())

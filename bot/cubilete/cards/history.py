@@ -1,0 +1,51 @@
+"""A page of the history."""
+
+from collections.abc import Mapping, Sequence
+
+from cubilete.cards import parts
+from cubilete.cards.rolls import verdict
+from cubilete.i18n import Words
+from cubilete.markup import Markup, bold, join
+from cubilete.records import Contest, Roll
+from cubilete.reply import Button, Card, Reply
+from cubilete.text import shorten, signed
+
+
+def contest_note(words: Words, roll: Roll, contest: Contest) -> Markup:
+    return words.say(f"history.{contest.result_of(roll.number)}", number=contest.number)
+
+
+def page(
+    words: Words,
+    rolls: Sequence[Roll],
+    contests: Mapping[int, list[Contest]],
+    buttons: tuple[Button, ...],
+) -> Reply:
+    body = parts.lines(*(_entry(words, roll, contests[roll.number]) for roll in rolls))
+    card = Card(
+        words.say("history.title"), body, words.plain("history.hint", number=rolls[0].number)
+    )
+    text = words.say("history.span", newest=rolls[0].number, oldest=rolls[-1].number)
+    return Reply(text, card, buttons, private=True)
+
+
+def summary(words: Words, roll: Roll) -> list[str]:
+    """Who, what and how it went, as short pieces."""
+    value = roll.attempt.value
+    what = value.label or ("🔒" if value.total is None else signed(value.total))
+    return [parts.name_of(words, roll), shorten(what, 30), verdict(words, roll, marked=True)]
+
+
+def _entry(words: Words, roll: Roll, contests: list[Contest]) -> Markup:
+    name, what, result = summary(words, roll)
+    notes: list[str | None] = [contest_note(words, roll, contest) for contest in contests[:2]]
+    if roll.adjustments and (before := roll.adjustments[-1]).outcome:
+        grade = parts.grade(words, roll.attempt.system, before.outcome)
+        who = before.by_name or words.plain("who.someone")
+        notes.append(words.say("history.was", grade=grade, who=who))
+    if roll.repeat_of:
+        notes.append(words.say("roll.repeat", number=roll.repeat_of))
+    if roll.hidden:
+        notes.append(words.say(f"visibility.{roll.visibility}"))
+    head = Markup(f"`#{roll.number}` {result}")
+    return join([head, bold(name), what, *notes, parts.quoted(words, shorten(roll.reason, 40))])
