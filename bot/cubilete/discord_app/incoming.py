@@ -1,0 +1,90 @@
+"""An interaction, in the engine's terms."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import aiohttp
+import discord
+
+from cubilete.actions.context import Caller
+from cubilete.actions.sheet_files import Upload
+from cubilete.commands import Command
+from cubilete.errors import UserError
+from cubilete.options import Kind
+from cubilete.records import Mentions, Person, Place
+from cubilete.text import clean
+
+
+def person_of(user: discord.User | discord.Member | discord.Object) -> Person:
+    if isinstance(user, discord.Object):  # autocomplete gets only the id
+        return Person(user.id, "")
+    return Person(user.id, clean(user.display_name) or user.name, user.bot)
+
+
+def caller_of(interaction: discord.Interaction) -> Caller:
+    channel = interaction.channel
+    # An ordinary channel's parent is its category, which is no table.
+    thread = channel if isinstance(channel, discord.Thread) else None
+    place = Place(
+        interaction.channel_id or interaction.user.id,
+        thread.parent_id if thread else None,
+        interaction.guild_id,
+        private_thread=bool(thread and thread.is_private()),
+    )
+    return Caller(
+        person_of(interaction.user),
+        place,
+        interaction.locale.value,
+        interaction.permissions.manage_channels or interaction.permissions.administrator,
+        interaction.id,
+        interaction.filesize_limit,
+    )
+
+
+def options_of(
+    interaction: discord.Interaction, command: Command, given: Mapping[str, Any]
+) -> dict[str, Any]:
+    options = {}
+    for option in command.options:
+        if (value := given.get(option.name)) is None:
+            continue
+        if option.kind is Kind.USER:
+            value = person_of(value)
+        elif option.kind is Kind.MENTIONS:
+            value = Mentions(clean(value), tuple(_mentioned(interaction)))
+        elif option.kind is Kind.FILE:
+            value = _upload(value)
+        options[option.name] = value
+    return options
+
+
+def _mentioned(interaction: discord.Interaction) -> Iterator[Person]:
+    data: Any = interaction.data
+    resolved = data.get("resolved", {})
+    for user_id, user in resolved.get("users", {}).items():
+        nickname = resolved.get("members", {}).get(user_id, {}).get("nick")
+        name = nickname or user.get("global_name") or user["username"]
+        yield Person(int(user_id), clean(name), user.get("bot", False))
+
+
+def _upload(attachment: discord.Attachment) -> Upload:
+    async def fetch() -> bytes:
+        try:
+            return await attachment.read()
+        except (discord.HTTPException, aiohttp.ClientError, OSError):
+            raise UserError("reader.download_failed") from None
+
+    return Upload(clean(attachment.filename), attachment.size, fetch)
+
+
+def pressed(interaction: discord.Interaction) -> tuple[str, list[str]]:
+    """The id of the button, menu or form, and what was chosen or typed in it."""
+    data: Any = interaction.data
+    # A form's fields come wrapped in labels or, from older clients, in rows.
+    wrappers = data.get("components", [])
+    fields = [
+        f for wrapper in wrappers for f in wrapper.get("components") or [wrapper["component"]]
+    ]
+    typed = {int(field["custom_id"]): field.get("value") or "" for field in fields}
+    values = [typed.get(at, "") for at in range(max(typed, default=-1) + 1)]
+    return data["custom_id"], data.get("values") or values

@@ -1,0 +1,114 @@
+"""A reply as a Discord message, within Discord's limits."""
+
+import asyncio
+import io
+from typing import Any
+
+import discord
+
+from cubilete import limits
+from cubilete.buttons import to_id
+from cubilete.i18n import Words
+from cubilete.markup import unescape
+from cubilete.reply import Button, Card, Form, Reply, Tone
+
+COLOURS = {
+    Tone.NEUTRAL: 0x8E9297,
+    Tone.WAITING: 0x5865F2,
+    Tone.CRITICAL: 0xF5C518,
+    Tone.SUCCESS: 0x2DA44E,
+    Tone.NARROW_SUCCESS: 0x7CC9A0,
+    Tone.NARROW_FAILURE: 0xF0883E,
+    Tone.FAILURE: 0xDA3633,
+    Tone.FUMBLE: 0x8250DF,
+}
+_CONTENT, _TITLE, _BODY = 2_000, 256, 4_096
+
+
+def _cut(text: str, limit: int) -> str:
+    """Counted in UTF-16, the stricter of the two ways in which Discord might count."""
+    if 2 * len(text) <= limit or len(text.encode("utf-16-le")) <= 2 * limit:
+        return text
+    kept = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
+    whole_lines = kept.rpartition("\n")[0]
+    return (whole_lines if len(whole_lines) > limit // 2 else kept.rstrip("\\")) + "…"
+
+
+async def message(reply: Reply, channel_id: int, words: Words) -> dict[str, Any]:
+    """The arguments for sending or editing. What does not fit goes whole in an attached file."""
+    files = [(reply.file.name, reply.file.data)] if reply.file else []
+    card, content = reply.card, _cut(reply.text, _CONTENT)
+    embeds = [_embed(card)] if card else []
+    if content != reply.text or (card and embeds[0].description != card.body):
+        whole = unescape("\n\n".join([reply.text, card.body if card else ""])).replace("**", "")
+        files.append(("cubilete.txt", whole.encode()))
+        content = f"{_cut(reply.text, _CONTENT - 100)}\n{words.say('format.continued')}"
+    if card and card.chart:
+        from cubilete.discord_app.charts import draw  # Pillow is megabytes that rolls never need
+
+        files.append(("chart.png", await asyncio.to_thread(draw, card.chart)))
+        embeds[0].set_image(url="attachment://chart.png")
+    users = [discord.Object(user_id) for user_id in reply.pings]
+    return {
+        "content": content,
+        "embeds": embeds,
+        "view": _view(reply, channel_id),
+        "files": [discord.File(io.BytesIO(data), name) for name, data in files],
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=users or False
+        ),
+    }
+
+
+def _embed(card: Card) -> discord.Embed:
+    embed = discord.Embed(
+        title=_cut(card.title, _TITLE),
+        description=_cut(card.body, _BODY),
+        colour=COLOURS[card.tone],
+    )
+    return embed.set_footer(text=card.footer) if card.footer else embed
+
+
+def _view(reply: Reply, channel_id: int) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for menu in reply.menus:
+        options = [
+            discord.SelectOption(label=_cut(c.label, 100), value=c.value) for c in menu.choices
+        ]
+        custom_id = to_id(menu.route, channel_id)
+        view.add_item(
+            discord.ui.Select(custom_id=custom_id, placeholder=menu.placeholder, options=options)
+        )
+    for button in reply.buttons:
+        custom_id = to_id(button.route, channel_id)
+        view.add_item(
+            discord.ui.Button(
+                label=_cut(button.label, 80), style=_style(button), custom_id=custom_id
+            )
+        )
+    # A stopped view is sent but not remembered. Presses arrive through `on_interaction` instead,
+    # so they cost no memory and outlive the process.
+    view.stop()
+    return view
+
+
+def _style(button: Button) -> discord.ButtonStyle:
+    if button.dangerous:
+        return discord.ButtonStyle.danger
+    return discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
+
+
+def modal(form: Form, channel_id: int) -> discord.ui.Modal:
+    shown = discord.ui.Modal(title=_cut(form.title, 45), custom_id=to_id(form.route, channel_id))
+    for at, field in enumerate(form.fields):
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=str(at),
+            style=discord.TextStyle.paragraph if field.multiline else discord.TextStyle.short,
+            default=field.value or None,
+            placeholder=field.hint or None,
+            required=field.required,
+            max_length=limits.PASTE_LENGTH if field.multiline else limits.VALUE_LENGTH,
+        )
+        shown.add_item(discord.ui.Label(text=_cut(field.label, 45), component=box))
+    shown.stop()  # as with views
+    return shown

@@ -1,0 +1,102 @@
+"""The command list as discord.py slash commands, with their Spanish names."""
+
+from collections.abc import Awaitable, Callable
+from inspect import Parameter, Signature
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import locale_str
+
+from cubilete.commands import COMMANDS, Command
+from cubilete.i18n import catalogue, language_of
+from cubilete.options import Kind, Option
+from cubilete.reply import Choice
+from cubilete.text import shorten
+
+Run = Callable[[discord.Interaction, Command, dict[str, Any]], Awaitable[None]]
+Complete = Callable[[discord.Interaction, Command, str], Awaitable[list[Choice]]]
+_PLAIN_TYPES = {Kind.BOOLEAN: bool, Kind.USER: discord.User, Kind.FILE: discord.Attachment}
+
+
+class Translator(app_commands.Translator):
+    async def translate(
+        self,
+        string: locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        language = language_of(locale.value)
+        return None if language == "en" else catalogue(language).get(string.extras.get("key", ""))
+
+
+def _text(key: str) -> locale_str:
+    return locale_str(catalogue("en")[key], key=key)
+
+
+def _name(name: str) -> locale_str:
+    return locale_str(name, key=f"name.{name}")
+
+
+def add_commands(tree: app_commands.CommandTree[Any], run: Run, complete: Complete) -> None:
+    groups: dict[str, app_commands.Group] = {}
+    for command in COMMANDS.values():
+        family, _, name = command.name.rpartition(" ")
+        slash: app_commands.Command[Any, ..., None] = app_commands.Command(
+            name=_name(name),
+            description=_text(command.description_key),
+            callback=_callback(command, run, complete),
+        )
+        if family and family not in groups:
+            description = _text(f"command.{family}")
+            groups[family] = app_commands.Group(name=_name(family), description=description)
+            tree.add_command(groups[family])
+        (groups[family] if family else tree).add_command(slash)
+
+
+def _callback(command: Command, run: Run, complete: Complete) -> Any:
+    async def callback(interaction: discord.Interaction, **options: Any) -> None:
+        await run(interaction, command, options)
+
+    # discord.py reads the options off the callback's signature.
+    first = Parameter("interaction", Parameter.POSITIONAL_ONLY)
+    setattr(callback, "__signature__", Signature([first, *map(_parameter, command.options)]))  # noqa: B010
+    options = {option.name: option for option in command.options}
+    app_commands.rename(**{name: _name(name) for name in options})(callback)
+    app_commands.describe(**{n: _text(o.description_key) for n, o in options.items()})(callback)
+    app_commands.choices(**{n: _choices(o) for n, o in options.items() if o.choices})(callback)
+    completed = {n: _completer(command, o, complete) for n, o in options.items() if o.complete}
+    return app_commands.autocomplete(**completed)(callback)
+
+
+def _parameter(option: Option) -> Parameter:
+    annotation: Any
+    if option.choices:
+        annotation = str
+    elif option.kind in _PLAIN_TYPES:
+        annotation = _PLAIN_TYPES[option.kind]
+    elif option.kind is Kind.INTEGER:
+        annotation = app_commands.Range[int, 1, option.maximum]
+    else:
+        annotation = app_commands.Range[str, None, option.maximum]
+    default = Parameter.empty if option.is_required else None
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _choices(option: Option) -> list[app_commands.Choice[str]]:
+    return [
+        app_commands.Choice(name=_text(f"choice.{option.name}.{value}"), value=value)
+        for value in option.choices
+    ]
+
+
+def _completer(command: Command, option: Option, complete: Complete) -> Any:
+    convert = int if option.kind is Kind.INTEGER else str
+
+    async def completer(interaction: discord.Interaction, _: str) -> list[app_commands.Choice[Any]]:
+        found = await complete(interaction, command, option.name)
+        return [
+            app_commands.Choice(name=shorten(c.label, 100), value=convert(c.value)) for c in found
+        ]
+
+    return completer

@@ -1,0 +1,1 @@
+"""The same commands, store and cards, at a prompt."""

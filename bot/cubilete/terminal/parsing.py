@@ -1,0 +1,127 @@
+"""A typed line as a command and its options, under either language's names."""
+
+import asyncio
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from cubilete.actions.sheet_files import Upload
+from cubilete.commands import COMMANDS, Command
+from cubilete.errors import UserError
+from cubilete.i18n import LANGUAGES, catalogue, shown_name
+from cubilete.options import Kind, Option
+from cubilete.records import Mentions, Person
+from cubilete.sheets.names import Names
+from cubilete.text import clean, fold
+
+_BOOLEANS = {"true": True, "yes": True, "si": True, "false": False, "no": False}
+_OPTION = re.compile(r'"[^"]*"(?=\s|$)|(?<!\S)(\w+):')
+
+
+def shown_command(command: Command, language: str) -> str:
+    return " ".join(shown_name(word, language) for word in command.name.split())
+
+
+def _spellings(name: str) -> Iterable[str]:
+    return {fold(shown_name(name, language)) for language in LANGUAGES}
+
+
+def find_command(line: str, language: str) -> tuple[Command, str]:
+    """The command that the line starts with, and the rest of the line."""
+    for command in COMMANDS.values():
+        words = command.name.split()
+        typed = line.removeprefix("/").split(None, len(words))
+        if len(typed) >= len(words) and all(
+            fold(t) in _spellings(w) for t, w in zip(typed, words, strict=False)
+        ):
+            return command, "".join(typed[len(words) :])
+    names = Names((f"/{shown_command(c, language)}", c) for c in COMMANDS.values())
+    typed_name = "/" + " ".join(w for w in line.removeprefix("/").split()[:2] if w.isalpha())
+    raise names.complaint(typed_name, "terminal.unknown_command", ambiguous=False)
+
+
+def split_options(command: Command, text: str) -> dict[Option, str]:
+    """Each option's text. As on Discord, text before any `name:` fills the first option."""
+    named = {spelling: o for o in command.options for spelling in _spellings(o.name)}
+    marks = [m for m in _OPTION.finditer(text) if m[1] and fold(m[1]) in named]
+    starts = [mark.start() for mark in marks] + [len(text)]
+    found: dict[Option, str] = {}
+    if leading := text[: starts[0]].strip():
+        if not command.options:
+            raise UserError("terminal.unknown_option", name=leading, options="—")
+        found[command.options[0]] = leading
+    for mark, end in zip(marks, starts[1:], strict=True):
+        option = named[fold(mark[1])]
+        if option in found:
+            raise UserError("terminal.option_twice", name=mark[1])
+        found[option] = text[mark.end() : end].lstrip()
+    return found
+
+
+def read_options(command: Command, text: str, person: Callable[[str], Person]) -> dict[str, Any]:
+    options = {}
+    for option, typed in split_options(command, text).items():
+        value = typed.strip()
+        if re.fullmatch(r'"[^"]*"', value):
+            value = value[1:-1]
+        elif option.kind is not Kind.PASTE and option.name != "reason":
+            _refuse_stray_option(command, value)
+        options[option.name] = _convert(option, value, person)
+    return options
+
+
+def _refuse_stray_option(command: Command, value: str) -> None:
+    if stray := re.search(r"(?<!\S)(\w{2,}):", value):
+        raise UserError(
+            "terminal.unknown_option", name=stray[1], options=[o.name for o in command.options]
+        )
+
+
+def _convert(option: Option, text: str, person: Callable[[str], Person]) -> Any:
+    match option.kind:
+        case Kind.INTEGER if re.fullmatch(r"#?[0-9]{1,12}", text):
+            return int(text.removeprefix("#"))
+        case Kind.INTEGER:
+            raise UserError("error.not_between", option=option.name, limit=option.maximum)
+        case Kind.BOOLEAN if fold(text) in _BOOLEANS:
+            return _BOOLEANS[fold(text)]
+        case Kind.BOOLEAN:
+            raise UserError("error.not_a_choice", option=option.name, options=["true", "false"])
+        case Kind.USER:
+            return person(text)
+        case Kind.MENTIONS:
+            return _mentions(text, person)
+        case Kind.FILE:
+            return _upload(Path(text).expanduser())
+    labels = (
+        (catalogue(language)[f"choice.{option.name}.{choice}"], choice)
+        for choice in option.choices
+        for language in LANGUAGES
+    )
+    return next((choice for label, choice in labels if fold(text) in (fold(label), choice)), text)
+
+
+def _mentions(text: str, person: Callable[[str], Person]) -> Mentions:
+    people = []
+
+    def mention(found: re.Match[str]) -> str:
+        people.append(person(found[0]))
+        return f"<@{people[-1].id}>"
+
+    return Mentions(re.sub(r"@(?!everyone|here)[^\s,;@]+", mention, clean(text)), tuple(people))
+
+
+def _upload(path: Path) -> Upload:
+    unreadable = UserError("terminal.no_file", path=str(path))
+
+    async def fetch() -> bytes:
+        try:
+            return await asyncio.to_thread(path.read_bytes)
+        except OSError:
+            raise unreadable from None
+
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises
+        raise unreadable
+    return Upload(path.name, path.stat().st_size, fetch)

@@ -1,0 +1,211 @@
+"""A table at one keyboard: who is playing, where, and which buttons are on show."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from rich.console import Console
+
+from cubilete.actions.context import Caller
+from cubilete.buttons import to_id
+from cubilete.engine import Engine
+from cubilete.errors import UserError
+from cubilete.i18n import LANGUAGES, Words, catalogue, shown_name
+from cubilete.records import Person, Place
+from cubilete.reply import Answer, Field, File, Form, Reply, Route
+from cubilete.sheets.names import checked_name
+from cubilete.terminal.parsing import find_command, read_options
+from cubilete.terminal.printing import Printer
+from cubilete.text import fold
+from cubilete_rules import ScriptedDie
+
+Ask = Callable[[Field], Awaitable[str | None]]
+"""Fills in one field of a form. None gives the form up."""
+OWN_COMMANDS = ("as", "press", "channel", "thread", "faces", "quit")
+_GUILD, _HOST = 1, 1
+_LOCALES = {"es": "es-ES", "en": "en-US"}
+
+
+def _id_of(*names: str) -> int:
+    """Stable from one run to the next, and far below any id that Discord gives."""
+    return 2 + int.from_bytes(hashlib.sha256("/".join(map(fold, names)).encode()).digest()[:5])
+
+
+@dataclass(frozen=True, slots=True)
+class _Control:
+    label: str
+    route: Route
+    values: tuple[str, ...]
+    message: int
+    channel_id: int
+    only_for: int | None
+
+
+class Session:
+    def __init__(self, engine: Engine, language: str, console: Console, ask: Ask) -> None:
+        self.engine = engine
+        self.words = Words(language, language)
+        self.host = self.player = Person(_HOST, self.words.plain("terminal.host"))
+        self.people = {_HOST: self.host}
+        self.channel, self.thread = "", ""
+        self.printer = Printer(
+            console, lambda id_: self.people[id_].name if id_ in self.people else "?"
+        )
+        self._ask = ask
+        self._controls: dict[int, _Control] = {}
+        self._control_numbers, self._message_numbers = count(1), count(1)
+
+    @property
+    def caller(self) -> Caller:
+        channel = _id_of("#", self.channel)
+        place = Place(channel, None, _GUILD)
+        if self.thread:
+            place = Place(_id_of("#", self.channel, self.thread), channel, _GUILD)
+        return Caller(
+            self.player, place, _LOCALES[self.words.language], manages=self.player.id == _HOST
+        )
+
+    def person(self, typed: str) -> Person:
+        name = checked_name(typed.removeprefix("@"))
+        if fold(name) in (fold(catalogue(language)["terminal.host"]) for language in LANGUAGES):
+            return self.host
+        return self.people.setdefault(_id_of(name), Person(_id_of(name), name))
+
+    async def run(self, line: str) -> bool:
+        """Act on one line. False means that the player has left."""
+        line = line.strip().removeprefix("\ufeff")
+        word, _, rest = line.removeprefix("/").partition(" ")
+        own = next(
+            (name for name in OWN_COMMANDS if fold(word) in (name, shown_name(name, "es"))), None
+        )
+        try:
+            if line.isdecimal() or own == "press":
+                await self._press(rest.strip() or line)
+            elif own:
+                self._move(own, rest.strip())
+            elif line and not line.startswith("#"):
+                await self._command(line)
+        except UserError as error:
+            self.printer.line(self.words.mistake(error))
+        return own != "quit"
+
+    def _move(self, command: str, argument: str) -> None:
+        if command == "as":
+            self.player = self.person(argument) if argument else self.host
+        elif command == "channel":
+            self.channel, self.thread = argument.removeprefix("#"), ""
+        elif command == "thread":
+            self.thread = argument
+        elif command == "faces":
+            die, faces = self.engine.services.die, argument.replace(",", " ").split()
+            if not isinstance(die, ScriptedDie) or not all(
+                f.isdecimal() and len(f) < 9 for f in faces
+            ):
+                raise UserError("terminal.faces_usage")
+            die.load(map(int, faces))
+
+    async def _command(self, line: str) -> None:
+        command, rest = find_command(line, self.words.language)
+        options = read_options(command, rest, self.person)
+        await self._answer(self.engine.command(self.caller, command.name, options), None)
+        if command.name == "help":
+            self.printer.line(self.words.say("terminal.help"))
+
+    def on_show(self) -> dict[int, str]:
+        """The labels of what the present player can press here, newest first."""
+        here, me = self.caller.place.channel_id, self.player.id
+        newest_first = sorted(self._controls.items(), key=lambda item: -item[1].message)
+        return {
+            n: c.label for n, c in newest_first if c.channel_id == here and c.only_for in (None, me)
+        }
+
+    async def _press(self, typed: str) -> None:
+        labels = {number: fold(label) for number, label in self.on_show().items()}
+        matches = [number for number in labels if str(number) == typed]
+        if not typed.isdecimal():
+            matches = [number for number, label in labels.items() if fold(typed) in label]
+            newest = [
+                n
+                for n in matches
+                if self._controls[n].message == self._controls[matches[0]].message
+            ]
+            matches = [n for n in newest if labels[n] == fold(typed)] or newest
+        if not matches:
+            raise UserError("terminal.no_button", name=typed)
+        if len(matches) > 1:
+            options = [self._controls[number].label for number in matches[:8]]
+            raise UserError("error.ambiguous", name=typed, options=options)
+        control = self._controls[matches[0]]
+        await self._submit(control.route, control.values, control.message)
+
+    async def _submit(self, route: Route, values: tuple[str, ...], message: int | None) -> None:
+        custom_id = to_id(route, self.caller.place.channel_id)
+        await self._answer(self.engine.press(self.caller, custom_id, values), message)
+
+    async def _answer(self, work: Awaitable[Answer], pressed: int | None) -> None:
+        die = self.engine.services.die
+        unused = die.remaining if isinstance(die, ScriptedDie) else ()
+        answer = await work
+        if isinstance(answer, Form):
+            await self._fill_in(answer, pressed)
+            return
+        if answer.failed and isinstance(die, ScriptedDie):
+            die.load(unused)  # nothing was rolled, so no face was spent
+        if answer.replaces:
+            self._controls = {n: c for n, c in self._controls.items() if c.message != pressed}
+        reply: Reply | None = answer
+        while reply:
+            self._show(reply)
+            reply = reply.then
+
+    async def _fill_in(self, form: Form, pressed: int | None) -> None:
+        self.printer.note(form.title)
+        values = []
+        for field in form.fields:
+            value = await self._ask(field)
+            if value is None or (field.required and not value.strip()):
+                self.printer.line(self.words.say("question.dismissed"))
+                return
+            values.append(value)
+        await self._submit(form.route, tuple(values), pressed)
+
+    def _show(self, reply: Reply) -> None:
+        if reply.private:
+            self.printer.note(self.words.plain("terminal.private", name=self.player.name))
+        if reply.text:
+            self.printer.line(reply.text)
+        if reply.card:
+            self.printer.card(reply.card)
+        if reply.file:
+            self._save(reply.file)
+        only_for = self.player.id if reply.private else None
+        blank = _Control(
+            "", Route(""), (), next(self._message_numbers), self.caller.place.channel_id, only_for
+        )
+        for menu in reply.menus:
+            choices = [
+                replace(blank, label=c.label, route=menu.route, values=(c.value,))
+                for c in menu.choices
+            ]
+            self._offer(choices, menu.placeholder)
+        if reply.buttons:
+            self._offer([replace(blank, label=b.label, route=b.route) for b in reply.buttons])
+        self.printer.note("")
+
+    def _offer(self, controls: list[_Control], heading: str = "") -> None:
+        numbered = {next(self._control_numbers): control for control in controls}
+        self._controls |= numbered
+        self.printer.controls([(n, control.label) for n, control in numbered.items()], heading)
+
+    def _save(self, file: File) -> None:
+        """In the working folder, and never over another file."""
+        first = Path(file.name)
+        names = (first if n == 1 else first.with_stem(f"{first.stem}-{n}") for n in count(1))
+        path = next(name for name in names if not name.exists())
+        try:
+            path.write_bytes(file.data)
+        except OSError:
+            raise UserError("terminal.cannot_save", path=str(path.absolute())) from None
+        self.printer.note(self.words.plain("terminal.saved", path=str(path.absolute())))
