@@ -1,5 +1,62 @@
+import logging
+import os
+import sys
+
+import pytest
 from hypothesis import settings
+
+from tests.support import databases
+from tests.support.game import open_game
+from tests.support.offline import refuse_other_hosts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.register_profile("thorough", max_examples=20_000, deadline=None, database=None)
 settings.load_profile("seeded")
+sys.addaudithook(refuse_other_hosts)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not os.environ.get(databases.VARIABLE):
+        terminalreporter.write_line(
+            f"PostgreSQL tests are skipped: {databases.VARIABLE} is not set."
+        )
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'cubilete.db'}"
+
+
+@pytest.fixture
+async def postgres_url():
+    if not os.environ.get(databases.VARIABLE):
+        pytest.skip("no PostgreSQL")
+    return await databases.empty_postgres()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+async def game(database_url, caplog):
+    """A server in simcord. Any error that the bot only logs fails the test too."""
+    async with open_game(database_url) as opened:
+        yield opened
+    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+    assert len(errors) == opened.expected_errors, errors
+
+
+@pytest.fixture
+async def table(game):
+    """The game once it is set up: Marta is GM of a Sombra table with two sheets and an NPC."""
+    await game.marta("/table gm user:@Marta")
+    await game.marta("/table set system:sombra")
+    await game.ana(
+        "/sheet create name:Arturo traits:Agilidad 4, Pelea 8 (Agilidad), Percepción 7, "
+        "Sigilo 6, Resistencia 7, Vida = 3 * Resistencia"
+    )
+    await game.dani("/sheet create name:Deke traits:Agilidad 6, Esquiva 15, Percepción 9")
+    await game.marta("/sheet create name:Guardia traits:Percepción 173, Pelea 171 npc:true")
+    return game

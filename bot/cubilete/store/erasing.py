@@ -112,6 +112,8 @@ def _forget_in_contests(db: Connection, user_id: int) -> None:
             changed = replace(changed, state=State.CANCELLED)
         if contest.opener_id == user_id:
             changed = replace(changed, opener_id=None, reason="")
+            if contest.reason:  # their words, copied onto the rival's roll
+                change(db, contest.channel_id, contest.roll_numbers, reason="")
         calls.save(db, changed)
 
 
@@ -123,6 +125,7 @@ def _forget_in_requests(db: Connection, user_id: int) -> None:
             changed = replace(changed, state=State.DONE)
         if request.opener_id == user_id:
             changed = replace(changed, opener_id=None, reason="")
+            change(db, request.channel_id, [s.roll for s in request.seats if s.roll], reason="")
         calls.save(db, changed)
 
 

@@ -1,0 +1,216 @@
+"""Every way in which a hidden roll or an NPC's value could reach the wrong eyes."""
+
+import json
+import re
+
+import pytest
+
+from tests.support.said import is_private
+
+SECRET_VALUES = re.compile(r"(?<![0-9])(17[13]|secreto)(?![0-9])")
+
+
+async def everything_seen_by(player):
+    """All that the player can find in the channel, or ask the bot for."""
+    seen = [json.dumps(await player.history())]
+    for line in (
+        "history list",
+        "history export",
+        "luck",
+        "luck player:@Ana",
+        "luck player:@Marta",
+    ):
+        said = await player(f"/{line}")
+        seen += [said.text, *(data.decode() for name, data in said.files.items() if ".csv" in name)]
+    for line in (
+        "table pending",
+        "table show",
+        "sheet list",
+        "history show number:1",
+        "history show number:2",
+    ):
+        seen.append((await player(f"/{line}")).text)
+    seen.append((await player("/opposed compare first:1 second:2")).text)
+    seen.append((await player("/privacy export")).file.decode())
+    for line in (
+        "sombra ref:",
+        "check skill:",
+        "check dc:gua",
+        "history show number:",
+        "sheet show character:",
+    ):
+        seen.append(str(await player.suggestions(f"/{line}")))
+    for message in player.game.channel.history(viewer=player.actor):
+        seen += [message.content, *(str(embed.to_dict()) for embed in message.embeds)]
+    return "\n".join(seen)
+
+
+async def assert_nothing_leaks_to(*players):
+    for player in players:
+        assert not SECRET_VALUES.search(await everything_seen_by(player))
+
+
+async def test_a_secret_roll_is_for_the_roller_and_the_gms(table):
+    said = await table.ana("/sombra ref:173 reason:secreto visibility:secret", dice=[1, 2, 3])
+    assert is_private(said.messages[0]), "or Discord would echo the options"
+    assert "Reference 173" in said.private
+    assert said.public == "🔒 Arturo rolled in secret (#1).\n[See result]"
+    assert (await table.dani.press("See result")).refusal
+    assert "Reference 173" in (await table.marta.press("See result")).private
+    await assert_nothing_leaks_to(table.dani, table.admin)
+    assert SECRET_VALUES.search(await everything_seen_by(table.ana))
+    assert "Reference 173" in (await table.ana.press("Reveal")).public
+    assert "already" in (await table.marta.press("Reveal")).refusal
+    assert len(await table.dani.history()) == 1
+
+
+async def test_a_blind_critical_and_a_blind_fumble_look_the_same(table):
+    replies = []
+    for dice in ([1, 1, 1], [10, 10, 10]):
+        place = table.thread()
+        said = await table.ana("/sombra ref:12 visibility:blind", dice=dice, at=place)
+        again = await table.ana.press("Again", dice=dice, at=place)
+        lookups = [
+            await table.ana(line, at=place)
+            for line in ("/history list", "/luck", "/history adjust number:1 mod:1")
+        ]
+        lookups.append(await table.ana.press("See result", at=place))
+        replies.append(
+            str([s.messages for s in (said, again, *lookups)]).replace(str(place.id), "")
+        )
+        assert await table.ana.history(at=place) == []
+    assert replies[0] == replies[1]
+    assert "💀 Fumble" in (await table.marta.press("See result", at=place)).private
+    assert "💀 Fumble" in (await table.marta.press("Reveal", at=place)).public
+
+
+@pytest.mark.parametrize("visibility", ["secret", "blind"])
+async def test_a_gms_hidden_roll_leaves_no_card(table, visibility):
+    for line, dice in [
+        ("/check skill:173 character:Arturo", [1]),
+        ("/roll dice:d200 secreto", [173]),
+        ("/opposed npc value:171 against:173 character:Arturo", [1, 2, 3, 4, 5, 6]),
+    ]:
+        said = await table.marta(f"{line} visibility:{visibility}", dice=dice)
+        assert (said.public, said.pings) == ("", [])
+        assert SECRET_VALUES.search(said.private)
+    await assert_nothing_leaks_to(table.ana)
+
+
+async def test_a_secret_from_before_the_gm_stays_the_rollers(game):
+    await game.ana("/check skill:173 visibility:secret", dice=[1])
+    await game.admin("/table gm user:@Marta")
+    assert (await game.marta.press("See result")).refusal
+    await assert_nothing_leaks_to(game.marta)
+
+
+async def test_a_former_gm_loses_sight(table):
+    await table.ana("/check skill:173 visibility:blind", dice=[1])
+    await table.marta.press("See result")
+    await table.admin("/table gm user:@Marta remove:true")
+    assert (await table.marta.press("Reveal")).refusal
+    assert await table.marta.history() == []
+
+
+async def test_to_a_player_an_npc_does_not_exist(table):
+    for line in (
+        "/sheet show character:{}",
+        "/sheet export character:{}",
+        "/check skill:1 dc:{}.percepcion",
+        "/odds sombra ref:{}.pelea",
+    ):
+        real, invented = [await table.ana(line.format(name)) for name in ("Guardia", "Guarida")]
+        assert real.refusal.replace("Guardia", "Guarida") == invented.refusal != ""
+    assert (await table.ana("/sheet create name:Otro traits:A 1 npc:true")).refusal
+    assert "You now play Guardia" in await table.ana("/sheet create name:Guardia traits:Pelea 2")
+    assert list(await table.marta.suggestions("/sheet show character:gua")) == [
+        "Guardia (NPC)",
+        "Guardia",
+    ]
+    assert "Pelea 171" in await table.marta("/sombra ref:Guardia (NPC).pelea", dice=[1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("line", "dice", "hidden_fields"),
+    [
+        ("/check skill:sigilo character:Arturo dc:Guardia.percepcion", [12], ["difficulty"]),
+        ("/check skill:percepcion character:Guardia dc:10", [10], ["value", "total"]),
+        ("/check skill:173 character:Guardia times:2", [1, 2], ["value", "total"]),
+        ("/sombra ref:Guardia.pelea+2", [1, 2, 3], ["value", "total"]),
+        ("/sombra ref:12 mod:Guardia.pelea", [1, 2, 3], ["modifier", "total"]),
+        ("/roll dice:1d6+pelea character:Guardia", [2], ["total"]),
+        (
+            "/opposed npc value:pelea against:Guardia.pelea character:Arturo system:dsharp",
+            [1, 12],
+            ["value", "total"],
+        ),
+        (
+            "/opposed npc value:pelea against:Guardia.pelea character:Arturo",
+            [2, 4, 5] * 2,
+            ["value", "total"],
+        ),
+    ],
+)
+async def test_a_public_card_masks_an_npcs_numbers(table, line, dice, hidden_fields):
+    said = await table.marta(line, dice=dice)
+    assert is_private(said.messages[0])
+    assert SECRET_VALUES.search(said.private)
+    assert "🔒" in said.public or "hidden" in said.public
+    assert not re.search(r"%|outside|1[0-9]{2}\b", said.public), said.public
+    roll = (await table.ana.history())[-1]
+    assert [roll[name] for name in hidden_fields] == [None] * len(hidden_fields)
+    await assert_nothing_leaks_to(table.ana)
+
+
+async def test_a_request_against_an_npc(table):
+    said = await table.marta("/request value:sigilo dc:Guardia.percepcion system:dsharp")
+    assert is_private(said.messages[0])
+    assert "❌ Failure · Arturo" in (await table.ana.press("Roll", dice=[12])).public
+    assert "expected" not in (await table.ana("/luck")).text.partition("Criticals")[0]
+    assert "173" in (await table.marta.press("See result")).private
+    await assert_nothing_leaks_to(table.ana, table.dani)
+
+
+@pytest.mark.parametrize(("visibility", "sees_own"), [("secret", True), ("blind", False)])
+async def test_a_hidden_request(table, visibility, sees_own):
+    await table.marta(f"/request value:percepcion mod:173 reason:secreto visibility:{visibility}")
+    said = await table.ana.press("Roll", dice=[1, 1, 1])
+    assert "Arturo has rolled" in said.public
+    assert ("Fumble" in said.private) == sees_own
+    assert (await table.dani.press("See result")).refusal
+    await assert_nothing_leaks_to(table.dani, *([] if sees_own else [table.ana]))
+    assert "Fumble" in (await table.marta.press("See result")).private
+    assert "Fumble" in (await table.marta.press("Reveal")).public
+
+
+@pytest.mark.parametrize(("visibility", "sides_see"), [("secret", True), ("blind", False)])
+async def test_a_hidden_contest(table, visibility, sides_see):
+    said = await table.marta(
+        f"/opposed call first:@Ana second:@Dani value:173 reason:secreto visibility:{visibility}"
+    )
+    assert is_private(said.messages[0])
+    assert (await table.eva.press("Details")).refusal
+    await table.ana.press("Roll: Arturo")
+    said = await table.dani.press("Roll: Deke", dice=[1, 1, 1, 4, 5, 6])
+    assert "beats" not in said
+    assert ("Arturo beats Deke" in await table.dani.press("See result")) == sides_see
+    await assert_nothing_leaks_to(table.eva, *([] if sides_see else [table.ana]))
+    await table.marta.press("See result")
+    assert "Arturo beats Deke" in (await table.marta.press("Reveal")).public
+
+
+async def test_comparing_with_a_hidden_roll_does_not_mark_the_public_one(table):
+    await table.ana("/sombra ref:12", dice=[1, 2, 3])
+    await table.marta("/sombra ref:173 visibility:secret", dice=[1, 1, 1])
+    assert (await table.marta("/opposed compare first:1 second:2")).public == ""
+    assert [roll["contest"] for roll in await table.ana.history()] == [None]
+    assert "Contests" not in await table.ana("/luck")
+
+
+async def test_odds_with_an_npc_are_never_public(table):
+    assert (await table.marta("/odds sombra ref:Guardia.pelea public:true")).public == ""
+    assert (
+        await table.marta("/odds opposed value:9 against:Guardia.pelea public:true")
+    ).public == ""
+    await table.marta("/check skill:7 visibility:secret", dice=[1])
+    assert (await table.marta("/luck public:true")).refusal

@@ -1,0 +1,233 @@
+import json
+
+import pytest
+
+from tests.support.workbooks import workbook
+
+ROLL = [1, 2, 3]
+
+
+async def reference(player, typed, **where):
+    said = await player("/sombra", ref=typed, dice=ROLL, **where)
+    assert not said.refusal
+    return (await player.history(**where))[-1]["value"]
+
+
+async def test_pasting_into_the_form(game):
+    form = await game.ana("/sheet create name:Arturo")
+    said = await game.ana.submit(
+        form, "**Atributos**\n- Agilidad: 4\nPelea 8 (agi)\nNotas: debe 50 a Deke"
+    )
+    assert "Pelea 8 🔗 Agilidad" in said.private
+    assert "Line 1: **Atributos**\nLine 4: Notas: debe 50 a Deke" in said.private
+    assert await reference(game.ana, "pelea") == 12
+
+
+async def test_a_mistake_in_the_form_loses_nothing(game):
+    said = await game.ana.submit(
+        await game.ana("/sheet create name:Arturo"), "Agilidad 4\nPelea;8;4;12"
+    )
+    assert "Line 2" in said.refusal
+    assert "No sheets" in await game.ana("/sheet list")
+    await game.restart()
+    form = await game.ana.press("Fix it")
+    assert form.form["components"][0]["component"]["value"] == "Agilidad 4\nPelea;8;4;12"
+    assert "You now play Arturo" in await game.ana.submit(form, "Agilidad 4\nPelea;8")
+
+
+async def test_linked_skills(table):
+    for typed, expected in [
+        ("pelea", 12),
+        ("pelea+1", 13),
+        ("PELEA + agi", 12),
+        ("pelea+percepcion", 15),
+        ("pelea-percepcion", 5),
+        ("pelea/2", 6),
+        ("20-pelea", 12),
+        ("vida", 21),
+        ("Pelea+Agilidad · 12 · 22 %", 12),
+        ("Deke.esquiva", 15),
+    ]:
+        assert await reference(table.ana, typed) == expected, typed
+    assert "Pelea 8 against" in await table.ana("/check skill:pelea dc:Deke.percepcion", dice=[1])
+
+
+async def test_an_unclear_name_rolls_nothing(table):
+    assert "Pelea, Percepción" in (await table.ana("/sombra ref:pe")).refusal
+    assert "Nearest: Pelea" in (await table.ana("/sombra ref:pelae")).refusal
+    assert "whole name" in (await table.ana("/sombra ref:Deke.esq")).refusal
+    assert "played by Dani" in (await table.ana("/sombra ref:12 character:Deke")).refusal
+    assert "Deke (rolled by the GM)" in await table.marta(
+        "/sombra ref:esq character:deke", dice=ROLL
+    )
+
+
+async def test_set_and_unset(table):
+    ana = table.ana
+    await ana("/sheet set traits:pelea 9, Resistencia: 5")
+    assert (await reference(ana, "pelea"), await reference(ana, "vida")) == (13, 15)
+    assert "New on this sheet: Sig" in await ana("/sheet set traits:Sig 1")
+    assert await reference(ana, "sigilo") == 6
+    assert "used by: Pelea" in (await ana("/sheet unset traits:agilidad")).refusal
+    assert "circle" in (await ana("/sheet set traits:Resistencia = Vida + 1")).refusal
+    assert "whole name" in (await ana("/sheet unset traits:perc")).refusal
+    await ana("/sheet unset traits:agilidad, pelea")
+    assert "Pelea" not in await ana("/sheet show")
+    assert (await table.dani("/sheet set traits:Vida 1 character:Arturo")).refusal
+    assert (
+        "GM Marta changed"
+        in (await table.marta("/sheet set traits:Vida 1 character:Arturo")).public
+    )
+
+
+async def test_a_stale_form_never_overwrites(table):
+    form = await table.ana("/sheet edit")
+    await table.marta("/sheet set traits:Sigilo 2 character:Arturo")
+    said = await table.ana.submit(form, "Sigilo 19")
+    assert "changed while your form was open" in said.refusal
+    assert said.file == b"Sigilo 19"
+    assert await reference(table.ana, "sigilo") == 2
+    said = await table.ana.submit(await table.ana("/sheet edit"), "Agilidad: 4\nPelea 9")
+    assert "Removed from Arturo: Percepción, Sigilo" in said
+    assert await reference(table.ana, "pelea") == 9
+
+
+@pytest.mark.parametrize(("length", "fits"), [(30, True), (60, False)])
+async def test_a_long_sheet_is_never_truncated(game, length, fits):
+    text = "\n".join(f"{f'R{n:03}':x<{length}};{-500 - n}" for n in range(300))
+    await game.ana("/sheet import name:Largo", file=("a.csv", text.encode()))
+    before = (await game.ana("/sheet export")).file
+    form = await game.ana("/sheet edit")
+    if fits:
+        assert "attached file" in await game.ana.submit(form)
+    else:
+        assert "too long for a form" in form.refusal
+    assert (await game.ana("/sheet export")).file == before
+    assert "Page 1 of 15" in await game.ana("/sheet show")
+    assert "Page 2 of 15" in await game.ana.press("Next ▶")
+    assert "at most 300" in (await game.ana("/sheet set traits:Otro 1")).refusal
+    assert "Traits" in str(
+        (await game.dani("/opposed challenge rival:@Ana value:9 system:sombra")).messages
+    )
+
+
+async def test_rolling_a_trait_with_a_tap(table):
+    await table.ana("/sheet show")
+    assert "Pelea 8 + Agilidad 4 = 12" in (await table.ana.press("Pelea", dice=ROLL)).public
+    assert "[Pelea]" not in await table.dani("/sheet show character:Arturo")
+
+
+async def test_a_tap_asks_for_the_system_when_the_table_has_none(game):
+    await game.ana("/sheet create name:Arturo traits:Pelea 8")
+    await game.ana("/sheet show")
+    await game.ana.press("Pelea")
+    assert "d20 8" in (await game.ana.press("D#", dice=[8])).public
+
+
+async def test_several_sheets_use_rename_give_and_delete(table):
+    ana = table.ana
+    assert "already a Deke" in (await ana("/sheet create name:déke traits:A 1")).refusal
+    await ana("/sheet create name:Berta traits:Sigilo 1")
+    assert await reference(ana, "sigilo") == 1
+    await ana("/sheet use character:art")
+    await ana("/sheet rename name:Don Arturo")
+    assert await reference(ana, "sigilo") == 6
+    await ana("/sheet delete")
+    await ana.press("Cancel")
+    await ana("/sheet delete")
+    assert "The active sheet is now Berta" in await ana.press("Delete")
+    assert (await ana.history())[-1]["character"] == "Don Arturo"
+    assert (await ana("/sheet give player:@Robot")).refusal
+    assert "to Eva" in (await ana("/sheet give player:@Eva")).public
+    assert await reference(table.eva, "sigilo") == 1
+    assert (await ana("/sheet show")).refusal
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+async def test_an_export_imports_elsewhere_as_it_was(table, form):
+    await table.ana("/track set name:heridas value:3 max:3*resistencia")
+    [(name, data)] = (await table.ana(f"/sheet export format:{form}")).files.items()
+    other = table.guild.create_text_channel("otra")
+    await table.dani("/sheet import", file=(name, data), at=other)
+    assert (await table.dani("/sheet export", at=other)).file == (
+        await table.ana("/sheet export")
+    ).file
+
+
+async def test_importing_over_a_sheet_asks_first(table):
+    file = ("ficha.xlsx", workbook([["Nombre", "Arturo"], [None, "Sigilo", "11"]]))
+    assert "Replace its traits" in await table.ana("/sheet import", file=file)
+    assert await reference(table.ana, "sigilo") == 6
+    await table.restart()
+    await table.ana.press("Replace")
+    assert await reference(table.ana, "sigilo") == 11
+    assert "already a Arturo" in (await table.dani("/sheet import", file=file)).refusal
+
+
+async def test_files_that_cannot_be_read_change_nothing(table):
+    for data, expected in [
+        (b"%PDF-1.7", "(PDF)"),
+        (b"a" * (2**20 + 1), "1 MB"),
+        (b"Pelea;8,5", "8,5"),
+    ]:
+        assert (
+            expected in (await table.ana("/sheet import name:Arturo", file=("f.csv", data))).refusal
+        )
+    assert await reference(table.ana, "pelea") == 12
+
+
+async def test_a_roster_of_npcs(table):
+    roster = "Nombre;Pelea;Esquiva\nMatón;11;10\nJefe;14;\n".encode("cp1252")
+    assert (
+        "Imported 2 sheets"
+        in (await table.marta("/sheet import npc:true", file=("r.csv", roster))).private
+    )
+    assert await reference(table.marta, "Matón.esquiva") == 10
+    assert (await table.marta("/sombra ref:Jefe.esquiva")).refusal
+
+
+async def test_two_channels_with_the_same_name_never_touch(table):
+    other = table.guild.create_text_channel("otra")
+    await table.ana("/sheet create name:Arturo traits:Sigilo 19", at=other)
+    assert await reference(table.ana, "sigilo", at=other) == 19
+    assert (await table.ana("/sombra ref:Deke.esquiva", at=other)).refusal
+    await table.ana("/sheet delete", at=other)
+    await table.ana.press("Delete", at=other)
+    assert await reference(table.ana, "sigilo") == 6
+
+
+async def test_autocomplete_finishes_the_term_with_its_value_and_chance(table):
+    ana = table.ana
+    assert await ana.suggestions("/sombra ref:pelea+ag") == {
+        "pelea+Agilidad · 12 · 22%": "pelea+Agilidad"
+    }
+    assert "Pelea · 12 · 12%" in await ana.suggestions("/sombra mod:2 ref:pel")
+    assert "hard · 13 · 22.5%" in await ana.suggestions("/check skill:7 dc:")
+    assert "Deke.Percepción · 9 · 37.5%" in await ana.suggestions("/check skill:6 dc:deke.p")
+    assert list(await ana.suggestions("/sombra ref:12")) == ["12 · 12 · 22%"]
+    await ana("/sombra ref:sigilo+2", dice=ROLL)
+    assert next(iter((await ana.suggestions("/sombra ref:")).values())) == "sigilo+2"
+    assert await ana.suggestions("/opposed challenge rival:@Dani against:es") == {
+        "Esquiva = 15": "Esquiva"
+    }
+
+
+async def test_every_autocomplete_label_rolls_as_its_value(table):
+    for label, value in (await table.ana.suggestions("/sombra ref:1+")).items():
+        assert await reference(table.ana, label) == await reference(table.ana, value)
+
+
+async def test_exported_json_is_versioned(table):
+    exported = json.loads((await table.dani("/sheet export")).file)
+    assert exported == {
+        "format": "cubilete-sheet",
+        "version": 1,
+        "name": "Deke",
+        "npc": False,
+        "traits": [
+            {"name": "Agilidad", "number": 6},
+            {"name": "Esquiva", "number": 15},
+            {"name": "Percepción", "number": 9},
+        ],
+        "counters": [],
+    }

@@ -1,0 +1,172 @@
+"""A Discord server in simcord, with the real bot, a real database, scripted dice and a set clock."""
+
+import json
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime, timedelta
+
+import discord
+import simcord
+from simcord.builders import ChannelHandle
+
+from cubilete.actions.context import Services
+from cubilete.config import Settings
+from cubilete.discord_app.client import Bot
+from cubilete.engine import Engine
+from cubilete.options import Kind
+from cubilete.store.opening import open_store
+from cubilete.terminal.parsing import find_command, split_options
+from cubilete_rules import ScriptedDie
+from tests.support import discord_limits
+from tests.support.said import Said, controls
+
+PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
+
+
+@asynccontextmanager
+async def open_game(database_url):
+    game = Game(database_url)
+    async with game.stores:
+        # Not simcord.run, which must end in the task that began it, as a fixture does not.
+        env = simcord.Env(await game.new_bot(), settle_timeout=30)
+        await env.start()
+        try:
+            await game.seat(env)
+            yield game
+        finally:
+            await env.shutdown()
+    env.raise_errors()
+
+
+class Game:
+    def __init__(self, database_url):
+        self.database_url = database_url
+        self.die = ScriptedDie()
+        self.now = datetime(2026, 1, 1, 20, tzinfo=UTC)
+        self.stores = AsyncExitStack()
+        self.expected_errors = 0
+        self.people = {}
+        self._checked = 0
+
+    async def new_bot(self):
+        await self.stores.aclose()
+        self.store = await self.stores.enter_async_context(open_store(self.database_url))
+        services = Services(self.store, self.die, lambda: self.now)
+        self.bot = Bot(Engine(services), Settings(self.database_url, shard_count=1))
+        return self.bot
+
+    async def seat(self, env):
+        self.env, self.guild = env, env.create_guild()
+        self.channel = self.guild.create_text_channel("mesa")
+        managers = self.guild.create_role(
+            "Mods", permissions=discord.Permissions(manage_channels=True)
+        )
+        self.admin = self.join("Admin", roles=[managers])
+        self.ana, self.dani, self.eva, self.marta = map(self.join, ("Ana", "Dani", "Eva", "Marta"))
+        self.join("Robot", bot=True)
+        await env.settle()
+
+    def join(self, name, roles=(), bot=False):
+        member = self.guild.add_member(self.env.create_user(name, bot=bot), roles=roles)
+        self.people[name] = Player(self, member)
+        return self.people[name]
+
+    def thread(self, parent=None, kind=PUBLIC_THREAD):
+        parent = parent or self.channel
+        made = self.env.backend.create_thread(parent.id, "hilo", self.marta.id, type=kind)
+        for player in self.people.values():
+            self.env.backend.add_thread_member(made.id, player.id)
+        return ChannelHandle(self.env, self.guild, made)
+
+    async def restart(self, **later):
+        self.wait(**later)
+        await self.env.restart_bot(await self.new_bot())
+
+    def wait(self, **how_long):
+        self.now += timedelta(**how_long)
+
+    async def act(self, action, dice=()):
+        """Run one interaction, and check its dice and all that it sent."""
+        self.die.load(dice)
+        result = await action
+        assert result.acknowledged
+        assert not self.die.remaining, "some scripted faces were not rolled"
+        said, requests = Said(form=result.modal, result=result), self.env.http_requests
+        for request in requests[self._checked :]:
+            if request.method == "PUT":
+                discord_limits.check_commands(request.json)
+            elif request.path.endswith("/callback"):
+                discord_limits.check_callback(request.json)
+                if request.json["type"] in (4, 7):
+                    said.messages.append(
+                        {**request.json["data"], "flags": result.response.flags.value}
+                    )
+            elif request.path.startswith("/webhooks"):
+                discord_limits.check_message(request.json)
+                said.messages.append(request.json)
+        self._checked = len(requests)
+        for message in filter(None, [result.response, *result.followups]):
+            said.files |= {file.filename: await file.read() for file in message.attachments}
+        assert "went wrong" not in said or self.expected_errors
+        return said
+
+
+class Player:
+    """Call it with a slash command, as it would be typed."""
+
+    def __init__(self, game, actor):
+        self.game, self.actor, self.id = game, actor, actor.id
+
+    def _options(self, line):
+        command, rest = find_command(line, "en")
+        options = {}
+        for option, text in split_options(command, rest).items():
+            value = text.strip()
+            if option.kind is Kind.USER:
+                value = self.game.people[value.removeprefix("@")].actor
+            elif option.kind is Kind.MENTIONS:
+                for name, player in self.game.people.items():
+                    value = value.replace(f"@{name}", player.actor.mention)
+            elif option.kind in (Kind.INTEGER, Kind.BOOLEAN) and value:
+                value = json.loads(value.lower())
+            options[option.name] = value
+        return command.name, options
+
+    async def __call__(self, line, dice=(), at=None, **more):
+        name, options = self._options(line)
+        return await self.game.act(
+            self.actor.slash(at or self.game.channel, name, **options, **more), dice
+        )
+
+    async def suggestions(self, line, at=None):
+        """Autocomplete for the line's last option, as {label: value}."""
+        name, options = self._options(line)
+        focused, typed = options.popitem()
+        found = await self.actor.autocomplete(
+            at or self.game.channel, name, focused, str(typed), **options
+        )
+        return {choice["name"]: choice["value"] for choice in found}
+
+    def find(self, label, at=None):
+        """The newest message in sight with this button or menu entry, its id, and the entry's value."""
+        for message in reversed((at or self.game.channel).history(viewer=self.actor)):
+            for item in controls({"components": [row.to_dict() for row in message.components]}):
+                for choice in item.get("options", [item]):
+                    if choice["label"] == label:
+                        return message, item["custom_id"], choice.get("value")
+        raise LookupError(f"no {label!r} in sight")
+
+    async def press(self, label, dice=(), at=None, on=None):
+        message, custom_id, value = on or self.find(label, at)
+        if value is None:
+            return await self.game.act(self.actor.click(message, custom_id=custom_id), dice)
+        return await self.game.act(self.actor.select(message, [value], custom_id=custom_id), dice)
+
+    async def submit(self, shown, *values, dice=()):
+        """Fields that are not given keep what the form came with."""
+        boxes = [label["component"] for label in shown.form["components"]]
+        typed = {box["custom_id"]: box.get("value") or "" for box in boxes}
+        typed |= {str(at): value for at, value in enumerate(values)}
+        return await self.game.act(self.actor.submit_modal(shown.result, typed), dice)
+
+    async def history(self, at=None):
+        return json.loads((await self("/history export format:json", at=at)).file)

@@ -1,0 +1,211 @@
+"""A Discord on 127.0.0.1, over real HTTP and websocket, for running the real process against."""
+
+import asyncio
+import itertools
+import json
+import signal
+import time
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.support import discord_limits, payloads
+from tests.support.gateway import Gateway
+from tests.support.processes import TOKEN, Program, eventually
+from tests.support.said import Said, controls
+
+GUILD = 100 << 22
+COMMAND, PRESS = 2, 3
+MESSAGE, DEFERRED, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
+
+
+def respond(body, status=200):
+    # discord.py does not parse JSON whose content type names a charset.
+    return web.Response(
+        body=json.dumps(body).encode(), status=status, content_type="application/json"
+    )
+
+
+@dataclass(repr=False)
+class Exchange(Said):
+    """One interaction. `messages` holds what it has posted or edited so far."""
+
+    payload: dict = field(default_factory=dict)
+    sent_at: float = field(default_factory=time.perf_counter)
+    acknowledged: asyncio.Event = field(default_factory=asyncio.Event)
+    first_response: dict | None = None
+    seconds: float = 0
+    original: dict | None = None
+
+    async def answered(self, messages=1):
+        async with asyncio.timeout(60):
+            await self.acknowledged.wait()
+        if len(self.messages) < messages:
+            await eventually(lambda: len(self.messages) >= messages)
+        return self
+
+
+class Loopback:
+    def __init__(self, folder, guilds=(GUILD,), shard_count=1, *, checking=True):
+        self.folder, self.gateway, self.checking = folder, Gateway(guilds, shard_count), checking
+        self.syncs, self.commands, self.exchanges, self.messages = [], {}, {}, {}
+        self.programs, self.violations = [], []
+        self.faults, self.delays = [], []
+        """For the next first responses: (status, code) to fail with, and seconds to take."""
+        self._ids = itertools.count(time.time_ns())
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=32 << 20)
+        app.router.add_get("/gateway", self.gateway.serve)
+        app.router.add_get("/api/users/@me", self._log_in)
+        app.router.add_get("/api/oauth2/applications/@me", self._application)
+        app.router.add_get("/api/gateway/bot", self._gateway_address)
+        app.router.add_route("*", "/api/applications/{app}/commands", self._commands)
+        app.router.add_route("*", "/api/applications/{app}/guilds/{guild}/commands", self._commands)
+        app.router.add_post("/api/interactions/{id}/{token}/callback", self._first_response)
+        app.router.add_post("/api/webhooks/{app}/{token}", self._later_response)
+        app.router.add_patch("/api/webhooks/{app}/{token}/messages/@original", self._later_response)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *error):
+        for program in self.programs:
+            await program.stop(signal.SIGKILL)
+        await self._runner.cleanup()
+        assert not self.violations
+
+    async def launch(self, *arguments, **settings):
+        self.programs.append(await Program.start(self.url, self.folder, *arguments, **settings))
+        return self.programs[-1]
+
+    async def start_bot(self, database_url, **settings):
+        """`cubilete run`, once it has connected."""
+        before = len(self.gateway.identified)
+        bot = await self.launch("run", DISCORD_TOKEN=TOKEN, DATABASE_URL=database_url, **settings)
+        await eventually(
+            lambda: len(self.gateway.identified) > before or bot.process.returncode is not None
+        )
+        assert bot.process.returncode is None, bot.output
+        return bot
+
+    async def send(self, kind, data, *, user=7, guild=GUILD, message=None, **where):
+        payload = payloads.interaction(
+            next(self._ids), kind, data, user_id=user, guild_id=guild, **where
+        )
+        exchange = Exchange(payload=payload | ({"message": message} if message else {}))
+        self.exchanges[payload["token"]] = exchange
+        await self.deliver(exchange)
+        return exchange
+
+    async def deliver(self, exchange):
+        shard = self.gateway.shards[self.gateway.shard_of(exchange.payload.get("guild_id"))]
+        await shard.dispatch("INTERACTION_CREATE", exchange.payload)
+
+    async def type(self, name, options=None, **who):
+        """Send a command without waiting for its answer."""
+        return await self.send(COMMAND, payloads.command(name, options or {}), **who)
+
+    async def slash(self, name, options=None, **who):
+        return await (await self.type(name, options, **who)).answered()
+
+    async def press(self, message, label, **who):
+        [button] = [item for item in controls(message) if item.get("label") == label]
+        data = {"custom_id": button["custom_id"], "component_type": 2}
+        return await self.send(PRESS, data, message=message, **who)
+
+    async def history(self, **who):
+        return json.loads((await self.slash("history export", {"format": "json"}, **who)).file)
+
+    def _check(self, check, body):
+        try:
+            if self.checking:
+                check(body)
+        except AssertionError as violation:
+            self.violations.append(violation)
+
+    async def _log_in(self, request):
+        if request.headers["Authorization"] != f"Bot {TOKEN}":
+            return respond({"code": 0, "message": "401: Unauthorized"}, 401)
+        return respond(payloads.user(payloads.APPLICATION))
+
+    async def _application(self, request):
+        return respond(payloads.application())
+
+    async def _gateway_address(self, request):
+        found = {"url": f"ws://{request.host}/gateway", "shards": self.gateway.shard_count}
+        return respond(found | {"session_start_limit": {"max_concurrency": 1}})
+
+    async def _commands(self, request):
+        scope = int(request.match_info.get("guild", 0)) or None
+        if scope and scope not in self.gateway.guilds:
+            return respond({"code": 50001, "message": "Missing Access"}, 403)
+        if request.method == "PUT":
+            self.commands[scope] = await request.json()
+            self.syncs.append(scope)
+            self._check(discord_limits.check_commands, self.commands[scope])
+        ids = {"id": "1", "application_id": str(payloads.APPLICATION)}
+        return respond([command | ids for command in self.commands.get(scope, [])])
+
+    async def _body(self, request, exchange):
+        if request.content_type == "application/json":
+            return await request.json()
+        form = await request.post()
+        exchange.files |= {
+            f.filename: f.file.read() for f in form.values() if isinstance(f, web.FileField)
+        }
+        return json.loads(form["payload_json"])
+
+    def _show(self, exchange, data, onto=None):
+        """Post a message, or edit `onto`, whose privacy then stays as it was."""
+        message = onto or payloads.blank_message(next(self._ids), exchange.payload["channel_id"])
+        shown = ("content", "embeds", "components", *(() if onto else ("flags",)))
+        message = message | {key: data[key] for key in shown if data.get(key) is not None}
+        if self.checking:
+            self.messages[message["id"]] = message
+        if "allowed_mentions" in data:
+            exchange.messages.append(message | {"allowed_mentions": data["allowed_mentions"]})
+        return message
+
+    async def _first_response(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        body, late = await self._body(request, exchange), time.perf_counter() - exchange.sent_at > 3
+        if self.faults:
+            status, code = self.faults.pop(0)
+            return respond({"code": code, "message": "injected"}, status)
+        if exchange.first_response:
+            return respond({"code": 40060, "message": "Already acknowledged"}, 400)
+        if late:
+            return respond({"code": 10062, "message": "Unknown interaction"}, 404)
+        self._check(discord_limits.check_callback, body)
+        exchange.first_response, exchange.seconds = body, time.perf_counter() - exchange.sent_at
+        if self.delays:
+            await asyncio.sleep(self.delays.pop(0))
+        pressed = (
+            exchange.payload.get("message") if body["type"] in (DEFERRED_UPDATE, UPDATE) else None
+        )
+        exchange.original = self._show(
+            exchange, body.get("data") or {}, pressed and self.messages[pressed["id"]]
+        )
+        exchange.acknowledged.set()
+        about = {
+            "id": exchange.payload["id"],
+            "type": 2,
+            "response_message_id": exchange.original["id"],
+        }
+        return respond(
+            {"interaction": about, "resource": {"type": body["type"], "message": exchange.original}}
+        )
+
+    async def _later_response(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        if not exchange.first_response:
+            return respond({"code": 10015, "message": "Unknown Webhook"}, 404)
+        body = await self._body(request, exchange)
+        self._check(discord_limits.check_message, body)
+        # Until a deferred response is edited, a follow-up fills it and takes its privacy.
+        loading = exchange.first_response["type"] == DEFERRED and not exchange.messages
+        onto = exchange.original if request.method == "PATCH" or loading else None
+        return respond(self._show(exchange, body, onto))

@@ -1,0 +1,65 @@
+"""What the bot sent in answer to one interaction, read as a person would read it."""
+
+import re
+from dataclasses import dataclass, field
+
+from cubilete.markup import unescape
+from tests.support.discord_limits import EPHEMERAL
+
+
+def controls(message):
+    return [item for row in message.get("components") or [] for item in row["components"]]
+
+
+def text_of(message):
+    parts = [message.get("content")]
+    for embed in message.get("embeds") or []:
+        parts += [embed.get("title"), embed.get("description"), embed.get("footer", {}).get("text")]
+    for item in controls(message):
+        parts += [f"[{choice['label']}]" for choice in item.get("options", [item])]
+    return unescape(re.sub(r"(?<!\\)\*\*", "", "\n".join(filter(None, parts))))
+
+
+def is_private(message):
+    return bool((message.get("flags") or 0) & EPHEMERAL)
+
+
+@dataclass(repr=False)
+class Said:
+    messages: list = field(default_factory=list)
+    files: dict = field(default_factory=dict)
+    form: dict | None = None
+    result: object = None
+
+    @property
+    def text(self):
+        return "\n\n".join(map(text_of, self.messages))
+
+    @property
+    def public(self):
+        return "\n\n".join(text_of(m) for m in self.messages if not is_private(m))
+
+    @property
+    def private(self):
+        return "\n\n".join(text_of(m) for m in self.messages if is_private(m))
+
+    @property
+    def refusal(self):
+        """The text of a mistake's reply, which must be private and alone. Otherwise empty."""
+        lone = len(self.messages) == 1 and self.private.startswith("🚫")
+        return self.private if lone else ""
+
+    @property
+    def pings(self):
+        return [int(id_) for m in self.messages for id_ in m["allowed_mentions"].get("users", [])]
+
+    @property
+    def file(self):
+        [data] = self.files.values()
+        return data
+
+    def __contains__(self, text):
+        return text in self.text
+
+    def __repr__(self):
+        return self.text or repr(self.form)
