@@ -21,7 +21,7 @@ from cubilete.sheets.reader.phrases import (
 from cubilete.sheets.reader.rows import Row
 from cubilete.text import fold
 
-_PHRASE_END = re.compile(r",\s(?![^()]*\))|\s[•●▪]\s|(?<=\d)\s·\s(?=\D+\d)")
+_PHRASE_END = re.compile(r"(?:,\s|;)(?![^()]*\))|\s[•●▪]\s|(?<=\d)\s·\s(?=\D+\d)")
 _ENDS_IN_NUMBER = re.compile(r"[\s:=][-+]?\d+$")
 
 

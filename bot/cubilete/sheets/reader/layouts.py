@@ -31,7 +31,7 @@ def read_rows(rows: list[Row]) -> Reading:
     for row in rows:
         with blaming(row.line):
             if heading := Columns.from_heading(row):
-                columns = heading
+                columns, in_grid = heading, True
                 skipped.append(row.line)
                 continue
             if columns and (counter := columns.counter(row)):
