@@ -1,0 +1,166 @@
+import asyncio
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
+
+import cubilete_migrations
+from cubilete.errors import SetupError
+from cubilete.records import Place
+from cubilete.store import sqlite_file, tables
+from cubilete.store.copying import copy_database
+from cubilete.store.opening import open_store
+from cubilete.store.schema import metadata
+from tests.support.game import open_game
+
+NEXT_MIGRATION = """
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "next", "{head}"
+def upgrade():
+    for name in ("tables", "channels"):
+        with op.batch_alter_table(name, recreate="always") as batch:
+            batch.add_column(sa.Column("extra", sa.Text))
+    {then}
+"""
+
+
+def query(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        return db.execute(statement).fetchall()
+
+
+def row_counts(path):
+    return {name: query(path, f"SELECT count(*) FROM {name}")[0][0] for name in metadata.tables}
+
+
+@pytest.fixture
+async def played(sqlite_url, tmp_path):
+    """A database file with something in every table."""
+    async with open_game(sqlite_url) as game:
+        await game.marta("/table gm user:@Marta")
+        await game.marta("/table set system:sombra")
+        await game.ana("/sheet create name:Arturo traits:Agilidad 4, Pelea 8 (Agilidad)")
+        await game.ana("/track set name:heridas max:21")
+        await game.ana("/track change name:heridas amount:3")
+        await game.ana("/opposed npc value:pelea against:15", dice=[9, 2, 2, 4, 8, 3])
+        await game.marta("/request value:pelea")
+        await game.marta("/turns start by:agilidad")
+        await game.bot.housekeeping.sweep()
+    assert all(row_counts(tmp_path / "cubilete.db").values())
+    return tmp_path / "cubilete.db"
+
+
+def with_next_migration(path, then=""):
+    scripts = shutil.copytree(Path(cubilete_migrations.__file__).parent, path.parent / "scripts")
+    [(head,)] = query(path, "SELECT * FROM alembic_version")
+    (scripts / "versions" / "next.py").write_text(NEXT_MIGRATION.format(head=head, then=then))
+    return str(scripts)
+
+
+async def test_the_migrations_build_the_schema_that_the_queries_expect(database_url):
+    async with open_store(database_url) as store:
+        assert (
+            await store.read(lambda db: compare_metadata(MigrationContext.configure(db), metadata))
+            == []
+        )
+
+
+async def test_a_failed_job_is_undone_without_harming_those_committed_with_it(database_url):
+    def job(fails):
+        def work(db):
+            number = tables.take_numbers(db, Place(1), "roll")
+            return number / (not fails)
+
+        return work
+
+    async with open_store(database_url) as store:
+        jobs = (store.write(job(fails=n % 2), within=1) for n in range(20))
+        results = await asyncio.gather(*jobs, return_exceptions=True)
+    assert sorted(results[::2]) == list(range(1, 11))
+    assert all(isinstance(result, ZeroDivisionError) for result in results[1::2])
+
+
+async def test_sqlite_writes_are_durable_and_keep_their_foreign_keys(sqlite_url):
+    names = ("journal_mode", "synchronous", "foreign_keys")
+    async with open_store(sqlite_url) as store:
+        found = await store.write(lambda db: [db.scalar(text(f"PRAGMA {name}")) for name in names])
+    assert found == ["wal", 2, 1]
+
+
+def test_a_migration_backs_up_first_and_keeps_every_row(played):
+    before = row_counts(played)
+    sqlite_file.migrate(played, with_next_migration(played))
+    [backup] = played.parent.glob("*.bak")
+    assert row_counts(played) == row_counts(backup) == before
+    assert query(played, "SELECT * FROM alembic_version") == [("next",)]
+    assert query(backup, "SELECT * FROM alembic_version") != [("next",)]
+
+
+def test_a_migration_that_fails_changes_nothing(played):
+    before = query(played, "SELECT * FROM sqlite_master")
+    with pytest.raises(SetupError):
+        sqlite_file.migrate(played, with_next_migration(played, 'op.execute("nonsense")'))
+    assert query(played, "SELECT * FROM sqlite_master") == before
+
+
+def make_newer(path):
+    query(path, "UPDATE alembic_version SET version_num = '9999'")
+
+
+def damage(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:20_000] + b"\xff" * 20_000 + data[40_000:])
+
+
+def make_foreign(path):
+    path.unlink()
+    query(path, "CREATE TABLE invoices (id)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "expected"),
+    [
+        (make_newer, "newer release"),
+        (damage, "[Rr]estore a backup"),
+        (make_foreign, "another program"),
+    ],
+)
+def test_a_database_that_is_not_ours_to_change_is_refused_untouched(played, spoil, expected):
+    spoil(played)
+    before = played.read_bytes()
+    with pytest.raises(SetupError, match=expected):
+        sqlite_file.migrate(played)
+    assert played.read_bytes() == before
+
+
+async def test_a_newer_postgres_database_is_refused(postgres_url):
+    async with open_store(postgres_url) as store:
+        await store.write(
+            lambda db: db.execute(text("UPDATE alembic_version SET version_num = '9'"))
+        )
+    with pytest.raises(SetupError, match="newer release"):
+        await open_store(postgres_url).__aenter__()
+
+
+async def test_a_game_goes_on_after_moving_to_postgres(sqlite_url, postgres_url):
+    progress = []
+    async with open_game(sqlite_url) as game:
+        await game.ana("/sheet create name:Arturo traits:Pelea 12")
+        await game.ana("/sombra ref:pelea", dice=[1, 2, 3])
+        await game.ana("/opposed challenge rival:@Dani value:pelea against:15 system:sombra")
+        before = await game.ana.history()
+        await copy_database(sqlite_url, postgres_url, lambda *step: progress.append(step))
+        game.database_url = postgres_url
+        await game.restart()
+        assert await game.ana.history() == before
+        assert "#2, #3" in await game.dani.press("Roll: Dani", dice=[9, 2, 2, 4, 8, 3])
+        assert "You now play Deke" in await game.dani("/sheet create name:Deke traits:Pelea 1")
+    assert ("rolls", 1, 1) in progress
+    with pytest.raises(SetupError, match="already holds data"):
+        await copy_database(sqlite_url, postgres_url, print)

@@ -1,0 +1,99 @@
+import ast
+import inspect
+import re
+from fractions import Fraction
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import cubilete
+from cubilete.buttons import AFTER_POSTING, ROUTES
+from cubilete.commands import COMMANDS
+from cubilete.i18n import LANGUAGES, Words, catalogue
+from cubilete.terminal.parsing import find_command, split_options
+from cubilete.terminal.session import OWN_COMMANDS
+from cubilete_rules import Outcome, Reason
+from cubilete_rules.notation import Problem
+
+ENGLISH, SPANISH = catalogue("en"), catalogue("es")
+
+
+def slots(text):
+    return {slot for _, slot, _, _ in Formatter().parse(text) if slot}
+
+
+def source_nodes():
+    for file in Path(cubilete.__file__).parent.rglob("*.py"):
+        yield from ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+
+
+def test_both_catalogues_have_the_same_keys_and_slots():
+    translated = {key: slots(text) for key, text in SPANISH.items() if not key.startswith("name.")}
+    assert translated == {key: slots(text) for key, text in ENGLISH.items()}
+
+
+def test_every_key_in_the_source_exists():
+    sections = {key.partition(".")[0] for key in ENGLISH}
+    strings = {
+        n.value for n in source_nodes() if isinstance(n, ast.Constant) and isinstance(n.value, str)
+    }
+    keys = {
+        s
+        for s in strings
+        if re.fullmatch(r"[a-z]+\.[a-z_]*[a-z]", s) and s.partition(".")[0] in sections
+    }
+    keys |= (
+        {f"notation.{p}" for p in Problem}
+        | {f"why.{r}" for r in Reason}
+        | {f"outcome.{o}" for o in Outcome}
+    )
+    assert keys - {*ENGLISH, *ROUTES, *AFTER_POSTING, "sheet.txt"} == set()
+
+
+def test_every_sentence_is_given_its_slots():
+    for node in source_nodes():
+        name = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+        if name in ("say", "plain", "UserError") and isinstance(node.args[0], ast.Constant):
+            assert slots(ENGLISH[node.args[0].value]) <= {k.arg for k in node.keywords}, (
+                ast.unparse(node)
+            )
+
+
+@pytest.mark.parametrize("client", LANGUAGES)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_command_that_a_sentence_names_is_real(language, client):
+    words, checked = Words(language, client), 0
+    for key, text in catalogue(language).items():
+        shown = re.findall(r"`(/[^`]+)`", words.say(key, **dict.fromkeys(slots(text), 2)))
+        for written, example in zip(re.findall(r"`/(\w+)[^`]*`", text), shown, strict=True):
+            if written not in OWN_COMMANDS:
+                command, rest = find_command(example, client)
+                assert len(split_options(command, rest)) == rest.count(":"), example
+                checked += 1
+    assert checked > 50
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_each_action_takes_its_commands_options(command):
+    parameters = dict(list(inspect.signature(command.action).parameters.items())[1:])
+    parameters.pop("page", None)
+    required = {name: p.default is p.empty for name, p in parameters.items()}
+    assert required == {option.name: option.is_required for option in command.options}
+
+
+@pytest.mark.parametrize(
+    ("chance", "english", "spanish"),
+    [
+        (Fraction(9, 40), "22.5%", "22,5 %"),
+        (Fraction(22, 100), "22%", "22 %"),
+        (Fraction(1, 10**6), "<0.1%", "<0,1 %"),
+        (Fraction(99_999, 10**5), ">99.9%", ">99,9 %"),
+        (1, "100%", "100 %"),
+    ],
+)
+def test_percentages(chance, english, spanish):
+    assert (Words("en", "en").percent(chance), Words("es", "es").percent(chance)) == (
+        english,
+        spanish,
+    )

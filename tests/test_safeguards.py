@@ -1,0 +1,48 @@
+import logging
+import re
+
+from cubilete.actions.context import Caller, Services
+from cubilete.config import Settings
+from cubilete.discord_app.gate import Gate
+from cubilete.engine import Engine
+from cubilete.logs import DiscreetFormatter
+from cubilete.records import Person, Place
+from cubilete.store.opening import open_store
+
+
+async def test_an_unexpected_error_gets_a_reference_and_logs_no_secret(database_url, caplog):
+    hidden = str(170 + 3)
+
+    def broken_die(sides):
+        raise RuntimeError(hidden + " was rolled")
+
+    async with open_store(database_url) as store:
+        engine, caller = (
+            Engine(Services(store, broken_die)),
+            Caller(Person(1, "Ana"), Place(2), "en-US"),
+        )
+        reply = await engine.command(caller, "sombra", {"ref": "12"})
+        assert "No rolls" in (await engine.command(caller, "history list", {})).text
+    [record] = [record for record in caplog.records if record.levelno == logging.ERROR]
+    logged = DiscreetFormatter(Settings("")).format(record)
+    assert reply.private
+    assert re.search(r"`(\w{8})`", reply.text)[1] in logged
+    assert "RuntimeError" in logged
+    assert "173 was rolled" not in logged
+
+
+def test_logs_never_hold_the_token_or_the_password():
+    settings = Settings("postgresql://me:hunter%402@host/db", token="a.b.c")
+    record = logging.makeLogRecord({"msg": "%s %s %s", "args": ("a.b.c", "hunter%402", "hunter@2")})
+    assert DiscreetFormatter(settings).format(record).endswith("[redacted] [redacted] [redacted]")
+
+
+def test_the_rate_limit_slides():
+    now = 0
+    gate = Gate(capacity=1, clock=lambda: now)
+    assert [gate.refusal(7) for _ in range(60)] == [None] * 60
+    now = 9.9
+    assert gate.refusal(7).key == "error.too_fast"
+    assert gate.refusal(8) is None
+    now = 10
+    assert gate.refusal(7) is None
