@@ -60,7 +60,7 @@ class Words:
 
     def percent(self, chance: Fraction | float, *, decimal: bool = False) -> str:
         """To one decimal, dropped when zero unless `decimal`. Never rounds to a false certainty."""
-        tenths, bound = int(chance * 1000 + Fraction(1, 2)), ""
+        tenths, bound = int(chance * 2000 + 1) // 2, ""
         if tenths == 0 and chance > 0:
             tenths, bound = 1, "<"
         elif tenths == 1000 and chance < 1:
@@ -74,19 +74,19 @@ class Words:
     def _fill(self, key: str, values: Mapping[str, object], *, escaping: bool) -> str:
         if values.get("count") == 1 and f"{key}_one" in catalogue(self.language):
             key += "_one"
-        parts: list[str] = []
+        text = ""
         for literal, slot, in_code in _template(self.language, self.client, key):
-            parts.append(literal)
+            text += literal
             if slot:
-                parts.append(self._word(values[slot], escaping=escaping, in_code=in_code))
-        return "".join(parts)
+                text += self._word(values[slot], escaping=escaping, in_code=in_code)
+        return text
 
     def _word(self, value: object, *, escaping: bool, in_code: bool) -> str:
+        if isinstance(value, str):
+            return value if not escaping else for_code(value) if in_code else escape(value)
+        if isinstance(value, int):
+            return signed(value)
         match value:
-            case str():
-                return value if not escaping else for_code(value) if in_code else escape(value)
-            case int():
-                return signed(value)
             case UserError():
                 return self._fill(value.key, value.values, escaping=escaping)
             case list() | tuple():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 
 from cubilete.text import shorten
 
@@ -19,8 +20,11 @@ class Markup(str):
 
 
 def escape(text: str) -> Markup:
-    if isinstance(text, Markup):
-        return text
+    return text if isinstance(text, Markup) else _escape(text)
+
+
+@lru_cache(maxsize=2048)  # the same few names are on every card
+def _escape(text: str) -> Markup:
     escaped = _SYNTAX.sub(r"\\\g<0>", shorten(text, _LONGEST_QUOTE).replace("\n", " "))
     return Markup(_LIVE.sub(rf"\1{BREAK}", escaped))
 
@@ -33,7 +37,7 @@ def for_code(text: str) -> str:
 
 def join(parts: Iterable[str | None], separator: str = " · ") -> Markup:
     """The parts that are not empty, each escaped unless it is already `Markup`."""
-    return Markup(separator.join(escape(part) for part in parts if part))
+    return Markup(separator.join([escape(part) for part in parts if part]))
 
 
 def bold(text: str) -> Markup:

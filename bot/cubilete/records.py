@@ -90,8 +90,8 @@ class Attempt:
 
     @property
     def stakes(self) -> Stakes:
-        amounts = (self.value, self.difficulty, self.modifier)
-        return Stakes(*(amount.number if amount else 0 for amount in amounts))
+        difficulty = self.difficulty.number if self.difficulty else 0
+        return Stakes(self.value.number, difficulty, self.modifier.number if self.modifier else 0)
 
     @property
     def secret(self) -> bool:
@@ -176,10 +176,13 @@ class Roll:
     def hidden(self) -> bool:
         return self.visibility is not Visibility.PUBLIC
 
+    @property
+    def involves_npc(self) -> bool:
+        return self.attempt.secret or any(earlier.attempt.secret for earlier in self.adjustments)
+
     def seen_by(self, viewer: Viewer) -> "Roll":
         """Without an NPC's numbers, or anything that gives them away, unless for a GM."""
-        attempts = (self.attempt, *(earlier.attempt for earlier in self.adjustments))
-        if viewer.is_gm or not any(attempt.secret for attempt in attempts):
+        if viewer.is_gm or not self.involves_npc:
             return self
         adjustments = tuple(
             replace(

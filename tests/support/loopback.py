@@ -165,8 +165,8 @@ class Loopback:
         message = message | {key: data[key] for key in shown if data.get(key) is not None}
         if self.checking:
             self.messages[message["id"]] = message
-        if "allowed_mentions" in data:
-            exchange.messages.append(message | {"allowed_mentions": data["allowed_mentions"]})
+        if data.keys() - {"flags"}:  # anything but a deferral
+            exchange.messages.append(message | {"allowed_mentions": data.get("allowed_mentions")})
         return message
 
     async def _first_response(self, request):

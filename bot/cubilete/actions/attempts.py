@@ -34,13 +34,14 @@ def read_hurdle(
     ctx: Context, system: System, scope: Scope, *, dc: str = "", mod: str = ""
 ) -> tuple[Amount | None, Amount | None]:
     """The difficulty and the modifier, refusing whichever the system does not have."""
-    amounts: list[Amount | None] = []
     for option, text in (("dc", dc), ("mod", mod)):
         if text and system.option != option:
             raise UserError(f"error.no_{option}_in_{system.name}")
-        levels = system.level_names(ctx.words.language)
-        amounts.append(read_value(system.expand(text), scope, levels=levels) if text else None)
-    return amounts[0], amounts[1]
+    if not (dc or mod):
+        return None, None
+    levels = system.level_names(ctx.words.language)
+    amount = read_value(system.expand(dc or mod), scope, levels=levels)
+    return (amount, None) if dc else (None, amount)
 
 
 def make_attempt(

@@ -95,9 +95,8 @@ def _check_may_adjust(ctx: Context, roll: Roll) -> None:
     if not ctx.is_gm:
         if roll.user_id != ctx.me.id:
             raise UserError("adjust.not_yours")
-        attempts = (roll.attempt, *(earlier.attempt for earlier in roll.adjustments))
         was_blind = roll.revealed_from is Visibility.BLIND
-        if was_blind or roll.request or any(attempt.secret for attempt in attempts):
+        if was_blind or roll.request or roll.involves_npc:
             raise UserError("adjust.gm_only")
     if calls.has_decided(ctx.db, ctx.channel, roll.number):
         raise UserError("adjust.decided_contest")

@@ -117,7 +117,7 @@ def announce(ctx: Context, made: Sequence[Roll], *buttons: Button) -> Reply:
         seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, [roll.number for roll in made])
         reply = in_private(ctx, seen) if seen else whisper(words.say("roll.blind_done"))
         return replace(reply, buttons=(*buttons, *reply.buttons))
-    public = replace(cards.result(words, [roll.seen_by(ANYONE) for roll in made]), buttons=buttons)
+    public = cards.result(words, [roll.seen_by(ANYONE) for roll in made], buttons=buttons)
     if not first.attempt.secret:
         return public
     return in_private(ctx, [roll.seen_by(ctx.viewer) for roll in made]).followed_by(public)
@@ -125,7 +125,7 @@ def announce(ctx: Context, made: Sequence[Roll], *buttons: Button) -> Reply:
 
 def in_private(ctx: Context, seen: Sequence[Roll], *notes: str | None) -> Reply:
     buttons = (cards.reveal_button(ctx.words, seen),) if _may_reveal(ctx, seen[0]) else ()
-    return replace(cards.result(ctx.words, seen, *notes), buttons=buttons, private=True)
+    return replace(cards.result(ctx.words, seen, *notes, buttons=buttons), private=True)
 
 
 def _may_reveal(ctx: Context, seen: Roll) -> bool:

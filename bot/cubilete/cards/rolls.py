@@ -23,7 +23,9 @@ def verdict(words: Words, roll: Roll, *, marked: bool = False) -> Markup:
     return join(["🎲", text], " ") if marked and not roll.outcome else text
 
 
-def result(words: Words, rolls: Sequence[Roll], *notes: str | None) -> Reply:
+def result(
+    words: Words, rolls: Sequence[Roll], *notes: str | None, buttons: tuple[Button, ...] = ()
+) -> Reply:
     first = rolls[0]
     if len(rolls) == 1:
         title, summary = verdict(words, first, marked=True), verdict(words, first)
@@ -42,7 +44,7 @@ def result(words: Words, rolls: Sequence[Roll], *notes: str | None) -> Reply:
         *notes,
     )
     text = join([parts.name_of(words, first), summary])
-    return Reply(text, Card(title, body, _footer(words, rolls), tone))
+    return Reply(text, Card(title, body, _footer(words, rolls), tone), buttons)
 
 
 def _summary(words: Words, rolls: Sequence[Roll]) -> Markup:

@@ -73,12 +73,16 @@ class Bot(discord.AutoShardedClient):
     async def on_guild_remove(self, guild: discord.Guild) -> None:  # an outage does not call this
         await self.housekeeping.left(guild.id)
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        # Slash commands go through the tree, so spare each of them a second task that does nothing.
+        if event != "interaction" or args[0].type in _PRESSES:
+            super().dispatch(event, *args, **kwargs)
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type in _PRESSES:
-            custom_id, values = incoming.pressed(interaction)
-            await self._serve(
-                interaction, "press", lambda caller: self.engine.press(caller, custom_id, values)
-            )
+        custom_id, values = incoming.pressed(interaction)
+        await self._serve(
+            interaction, "press", lambda caller: self.engine.press(caller, custom_id, values)
+        )
 
     async def _command(
         self, interaction: discord.Interaction, command: Command, given: dict[str, Any]

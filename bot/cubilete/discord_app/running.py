@@ -1,6 +1,7 @@
 """Starting the bot, and stopping it without losing the work in hand."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Iterator
@@ -73,9 +74,17 @@ async def run_bot(settings: Settings) -> None:
             await stack.enter_async_context(
                 monitoring(bot, settings.metrics_host, settings.metrics_port)
             )
+        _calm_the_collector()
         with _explaining():
             await _serve_until(bot, token, stop)
     log.info("Stopped")
+
+
+def _calm_the_collector() -> None:
+    """A full collection over everything imported stops the bot for tens of milliseconds."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 async def _serve_until(bot: Bot, token: str, stop: asyncio.Event) -> None:

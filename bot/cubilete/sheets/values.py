@@ -1,5 +1,6 @@
 """What goes in a value option: numbers, traits, named levels and arithmetic on them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,6 +27,8 @@ from cubilete_rules.notation.tree import (
     write,
     write_once,
 )
+
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +81,8 @@ def read_value(
     text: str, scope: Scope, *, links: bool = False, levels: Names[Level] | None = None
 ) -> Amount:
     """With `links`, a skill that stands alone brings its attribute, as in a Sombra reference."""
+    if _WHOLE_NUMBER.fullmatch(text):  # the commonest case by far
+        return Amount(checked_number(int(text), text), signed(int(text)))
     terms = _Terms(scope, levels)
     try:
         tree = parse_arithmetic(text, partial(read_name, terms))

@@ -21,11 +21,12 @@ from sqlalchemy import (
 
 from cubilete.records import DICE, Recipe, Roll, Viewer, Visibility
 from cubilete.store.columns import columns_for, row_of
+from cubilete.store.prepared import Prepared
 from cubilete.store.schema import rolls
 from cubilete.store.tables import at_table
 from cubilete_rules import Outcome
 
-_INSERT = insert(rolls)
+_INSERT = Prepared(insert(rolls))
 _ROLLS = select(*columns_for(Roll, rolls))
 
 
@@ -44,7 +45,8 @@ def _row(roll: Roll) -> dict[str, Any]:
 
 
 def add(db: Connection, made: Sequence[Roll]) -> None:
-    db.execute(_INSERT, [_row(roll) for roll in made])
+    for roll in made:
+        _INSERT(db, _row(roll))
 
 
 def change(db: Connection, channel_id: int, numbers: Collection[int], **values: Any) -> None:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache, cached
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from cubilete.records import Person, Table
@@ -13,16 +14,20 @@ from cubilete.sheets.sheet import Counter, Listing, Sheet
 from cubilete.sheets.traits import Trait, Traits
 from cubilete.store import tables
 from cubilete.store.columns import columns_for, row_of, to_json
+from cubilete.store.prepared import Prepared
 from cubilete.store.schema import counters, sheets
 
+_CACHED_TRAITS = 40_000  # some 15 MB
 _AT_TABLE = sheets.c.table_id == bindparam("table")
 _SHEETS = select(*columns_for(Sheet, sheets))
 _ONE = _SHEETS.where(_AT_TABLE, sheets.c.id == bindparam("sheet"))
-_ACTIVE = _SHEETS.where(_AT_TABLE, sheets.c.owner_id == bindparam("user"), sheets.c.active)
+_ACTIVE = Prepared(
+    _SHEETS.where(_AT_TABLE, sheets.c.owner_id == bindparam("user"), sheets.c.active)
+)
 _LISTING = select(*(sheets.c[name] for name in Listing._fields)).where(_AT_TABLE)
 
 
-@lru_cache(maxsize=128)
+@cached(LRUCache(_CACHED_TRAITS, getsizeof=lambda traits: len(traits) + 1), key=str, lock=Lock())
 def _traits(stored: str) -> Traits:
     """Keyed by the stored text itself, so it cannot go stale."""
     return Traits(Trait(**trait) for trait in json.loads(stored))
@@ -39,8 +44,8 @@ def get(db: Connection, table_id: int, sheet_id: int) -> Sheet | None:
 
 
 def active(db: Connection, table_id: int, user_id: int) -> Sheet | None:
-    row = db.execute(_ACTIVE, {"table": table_id, "user": user_id}).first()
-    return _sheet(row) if row else None
+    rows = _ACTIVE(db, {"table": table_id, "user": user_id})
+    return _sheet(rows[0]) if rows else None
 
 
 def listing(db: Connection, table_id: int) -> list[Listing]:

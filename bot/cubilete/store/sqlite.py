@@ -18,6 +18,7 @@ from cubilete.store.sqlite_file import BUSY_SECONDS, cause_of, connect_to, drive
 T = TypeVar("T")
 _Work = Callable[[Connection], Any]
 _LARGEST_GROUP = 64
+_QUIET_TURNS = 8  # of the event loop; an interaction takes several to reach the queue
 
 
 class SqliteStore:
@@ -61,6 +62,7 @@ class SqliteStore:
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
         while self._queue:
+            await self._let_the_group_fill()
             group, self._queue = self._queue[:_LARGEST_GROUP], self._queue[_LARGEST_GROUP:]
             try:
                 results = await loop.run_in_executor(
@@ -73,6 +75,18 @@ class SqliteStore:
                     (done.set_exception if isinstance(result, Exception) else done.set_result)(
                         result
                     )
+
+    async def _let_the_group_fill(self) -> None:
+        """Wait while work keeps arriving, which on a quiet bot is no time at all.
+
+        The writer and the event loop share one interpreter lock, and both are much slower when
+        they fight over it than when they take turns.
+        """
+        quiet = 0
+        while quiet < _QUIET_TURNS and len(self._queue) < _LARGEST_GROUP:
+            waiting = len(self._queue)
+            await asyncio.sleep(0)
+            quiet = quiet + 1 if len(self._queue) == waiting else 0
 
     def _commit(self, group: list[_Work]) -> list[Any]:
         """One transaction, and so one flush to disk, for the group; one savepoint for each job."""
@@ -131,7 +145,11 @@ def _make_read_only(connection: Any, _: object) -> None:
 
 
 def _connect_writer(path: Path) -> Connection:
-    return connect_to(path, "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST")
+    # Checkpoints are rarer than by default, since rolls keep rewriting the same pages.
+    tuning = "wal_autocheckpoint = 8000", "cache_size = -4000"
+    return connect_to(
+        path, "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST", *tuning
+    )
 
 
 async def connect(path: Path) -> SqliteStore:

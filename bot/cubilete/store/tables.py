@@ -6,7 +6,6 @@ from typing import Literal
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    TextClause,
     bindparam,
     delete,
     insert,
@@ -17,16 +16,17 @@ from sqlalchemy import (
 
 from cubilete.records import Person, Place, Table
 from cubilete.store.columns import row_of
+from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, gms, tables
 
-_FIND = select(tables).where(tables.c.id.in_([bindparam("channel"), bindparam("root")]))
+_FIND = Prepared(select(tables).where(tables.c.id.in_([bindparam("channel"), bindparam("root")])))
 _GMS = select(gms.c.user_id, gms.c.user_name).where(gms.c.table_id == bindparam("table"))
 
 
 def find(db: Connection, place: Place) -> Table:
     """A separate thread's own table, or else its channel's. It need not be stored yet."""
-    rows = db.execute(_FIND, {"channel": place.channel_id, "root": place.root_id})
-    found = {row.id: Table(*row) for row in rows}
+    rows = _FIND(db, {"channel": place.channel_id, "root": place.root_id})
+    found = {row[0]: Table(*row) for row in rows}
     return (
         found.get(place.channel_id)
         or found.get(place.root_id)
@@ -77,15 +77,16 @@ def take_numbers(
         "guild": place.guild_id,
         "n": count,
     }
-    last: int = db.execute(_counter(kind), values).scalar_one()
+    last: int = _counter(kind)(db, values)[0][0]
     return last - count + 1
 
 
 @cache
-def _counter(kind: str) -> TextClause:
+def _counter(kind: str) -> Prepared:
     # As text, which is the same on both databases; SQLAlchemy's upserts differ by dialect.
-    return text(
+    upsert = text(
         f"INSERT INTO channels (id, parent_id, guild_id, last_{kind}) "
         "VALUES (:id, :parent, :guild, :n) ON CONFLICT (id) "
         f"DO UPDATE SET last_{kind} = channels.last_{kind} + :n RETURNING last_{kind}"
     )
+    return Prepared(upsert)

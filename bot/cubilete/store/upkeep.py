@@ -8,16 +8,20 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, text, upda
 from cubilete import limits
 from cubilete.errors import AlreadyHandledError
 from cubilete.store.columns import Utc
+from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, drafts, guilds, handled, synced, tables
 
 _HANDLED_KEPT = timedelta(hours=1)  # an interaction's token lasts 15 minutes
 _DRAFTS_KEPT = timedelta(days=30)
-_CLAIM = text("INSERT INTO handled (id, time) VALUES (:id, :time) ON CONFLICT DO NOTHING")
-_CLAIM = _CLAIM.bindparams(bindparam("time", type_=Utc()))
+_CLAIM = Prepared(
+    text(
+        "INSERT INTO handled (id, time) VALUES (:id, :time) ON CONFLICT DO NOTHING RETURNING id"
+    ).bindparams(bindparam("time", type_=Utc()))
+)
 
 
 def claim(db: Connection, interaction_id: int, now: datetime) -> None:
-    if not db.execute(_CLAIM, {"id": interaction_id, "time": now}).rowcount:
+    if not _CLAIM(db, {"id": interaction_id, "time": now}):
         raise AlreadyHandledError
 
 

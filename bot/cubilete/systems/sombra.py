@@ -8,7 +8,7 @@ from cubilete.i18n import Words
 from cubilete.markup import Markup
 from cubilete.records import Roll, Stakes
 from cubilete.systems.system import Contests, Faces, System, Terms, Throw
-from cubilete_rules import Die, ScriptedDie, Verdict, Winner, odds, sombra
+from cubilete_rules import Die, Verdict, Winner, odds, sombra
 
 _GRADES = re.compile(r"(?<![\w.])([0-9]{0,6})\s*GD\b", re.IGNORECASE)
 
@@ -24,7 +24,8 @@ def _throw(stakes: Stakes, die: Die) -> Throw:
 
 
 def _replay(stakes: Stakes, faces: Faces) -> sombra.Roll:
-    return sombra.roll(stakes.value, stakes.modifier, die=ScriptedDie(faces))
+    shadow, first, second = faces
+    return sombra.Roll(stakes.value, stakes.modifier, (shadow, first, second))
 
 
 def _judge(first: Stakes, ours: Faces, second: Stakes, theirs: Faces, terms: Terms) -> Verdict:

@@ -85,15 +85,14 @@ class _Throw:
         return Result(None if self.special else total, self.special or outcome, faces, working)
 
     def value(self, node: Node) -> int:
-        match node:
-            case Number(value):
-                return value
-            case Operation(symbol, left, right):
-                return self.operate(symbol, self.value(left), self.value(right))
-            case Negative(operand):
-                return -self.value(operand)
-            case Brackets(inner):
-                return self.value(inner)
+        if isinstance(node, Operation):  # not `match`, whose class patterns are far slower
+            return self.operate(node.symbol, self.value(node.left), self.value(node.right))
+        if isinstance(node, Number):
+            return node.value
+        if isinstance(node, Negative):
+            return -self.value(node.operand)
+        if isinstance(node, Brackets):
+            return self.value(node.inner)
         value, shown = self.leaf(node)
         self.shown.append(shown.replace("-", "−"))
         return value
@@ -138,14 +137,16 @@ class _Pool:
         self.exploded: set[int] = set()
 
     def settle(self) -> tuple[int, str]:
+        if not self.dice.modifiers:
+            return sum(self.rolled), str(self.rolled)
         for modifier in self.dice.modifiers:
             if modifier.kind in ("!", "r", "ro"):
                 self.roll_more(modifier)
             elif modifier.kind != "t":
                 self.keep_or_drop(modifier)
         kept = [self.rolled[index] for index in self.kept()]
-        last = self.dice.modifiers[-1] if self.dice.modifiers else None
-        total = sum(map(last.matches, kept)) if last and last.kind == "t" else sum(kept)
+        last = self.dice.modifiers[-1]
+        total = sum(map(last.matches, kept)) if last.kind == "t" else sum(kept)
         return total, f"[{', '.join(map(self.show, range(len(self.rolled))))}]"
 
     def kept(self) -> list[int]:

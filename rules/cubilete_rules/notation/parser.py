@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from cubilete_rules.notation import errors
 from cubilete_rules.notation.errors import NotationError, Problem
@@ -27,7 +28,6 @@ _LETTER = r"[^\W\d_]"
 _THRESHOLD = r"(?:<=|>=|[≤≥=<>])?-?[0-9]+"
 _ONE_MODIFIER = rf"(?:k[hl]?|d[hl])[0-9]*|!|ro?{_THRESHOLD}|t[0-9]+"
 
-_SPACE = re.compile(r"\s*")
 _NUMBER = re.compile(r"[0-9]+")
 _REPEATS = re.compile(r"\s*([0-9]+)\s*#")
 # Modifiers count only as a whole word, which is how "2d6 daño" and "2d6 kárate" keep their reason.
@@ -47,7 +47,12 @@ _LIKE_NOTATION = re.compile(
 
 def parse(text: str, *, names: NameReader | None = None) -> Expression:
     """Read dice notation, which trailing words may follow. Raises `NotationError`."""
-    return _Parser(text, names, dice=True).expression()
+    return _Parser(text, names, dice=True).expression() if names else _parse_plain(text)
+
+
+@lru_cache(maxsize=256)
+def _parse_plain(text: str) -> Expression:
+    return _Parser(text, None, dice=True).expression()
 
 
 def parse_arithmetic(text: str, names: NameReader, max_length: int = errors.MAX_LENGTH) -> Node:
@@ -81,8 +86,9 @@ class _Parser:
 
     def peek(self) -> str:
         """Skip spaces, and give the next character or "" at the end."""
-        self.take(_SPACE)
-        return self.text[self.at : self.at + 1]
+        while (character := self.text[self.at : self.at + 1]).isspace():
+            self.at += 1
+        return character
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):

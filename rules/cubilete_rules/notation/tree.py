@@ -107,15 +107,14 @@ def _label(leaf: Leaf) -> str:
 
 def write(node: Node, leaf: Callable[[Leaf], str] = _label) -> str:
     """The node as text. `leaf` words each name and die, and is called from left to right."""
-    match node:
-        case Number(value):
-            return str(value)
-        case Negative(operand):
-            return f"−{write(operand, leaf)}"
-        case Brackets(inner):
-            return f"({write(inner, leaf)})"
-        case Operation(symbol, left, right):
-            return f"{write(left, leaf)} {SIGNS[symbol]} {write(right, leaf)}"
+    if isinstance(node, Operation):
+        return f"{write(node.left, leaf)} {SIGNS[node.symbol]} {write(node.right, leaf)}"
+    if isinstance(node, Number):
+        return str(node.value)
+    if isinstance(node, Negative):
+        return f"−{write(node.operand, leaf)}"
+    if isinstance(node, Brackets):
+        return f"({write(node.inner, leaf)})"
     return leaf(node)
 
 
@@ -130,13 +129,12 @@ def write_once(expression: Expression, leaf: Callable[[Leaf], str] = _label) -> 
 
 def signed_names(node: Node, sign: int = 1) -> Iterator[tuple[Name, int]]:
     """Each name in the node, with 1 where it adds and −1 where it takes away or divides."""
-    match node:
-        case Name():
-            yield node, sign
-        case Negative(operand):
-            yield from signed_names(operand, -sign)
-        case Brackets(inner):
-            yield from signed_names(inner, sign)
-        case Operation(symbol, left, right):
-            yield from signed_names(left, sign)
-            yield from signed_names(right, -sign if symbol in "-/" else sign)
+    if isinstance(node, Name):
+        yield node, sign
+    elif isinstance(node, Operation):
+        yield from signed_names(node.left, sign)
+        yield from signed_names(node.right, -sign if node.symbol in "-/" else sign)
+    elif isinstance(node, Negative):
+        yield from signed_names(node.operand, -sign)
+    elif isinstance(node, Brackets):
+        yield from signed_names(node.inner, sign)

@@ -37,13 +37,14 @@ def is_grid_row(cells: Sequence[str]) -> bool:
 def read_row(row: Row, *, in_grid: bool) -> tuple[list[Entry], list[str]]:
     """The row's traits, and what was left over. `in_grid` says that other rows are a grid."""
     cells = [cell for cell in row.cells if re.search(r"\w", cell)]
-    if is_grid_row(cells) or (in_grid and len(cells) > 1 and not _is_list(row, cells)):
+    if is_grid_row(cells) or (in_grid and len(cells) > 1 and not _is_list(cells)):
         return _read_grid_row(row.line, cells)
     return _read_free_row(row, cells)
 
 
-def _is_list(row: Row, cells: list[str]) -> bool:
-    return all(_ENDS_IN_NUMBER.search(cell) for cell in cells) and not any(map(is_number, cells))
+def _is_list(cells: list[str]) -> bool:
+    """`Pelea 8, Esquiva 15` is a list of pairs even in a file that is otherwise a grid."""
+    return all(cell[0].isalpha() and _ENDS_IN_NUMBER.search(cell) for cell in cells)
 
 
 def _read_grid_row(line: Line, cells: list[str]) -> tuple[list[Entry], list[str]]:

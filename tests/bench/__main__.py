@@ -1,0 +1,28 @@
+import asyncio
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.bench import load, parts
+
+ALL = [
+    *(load.throughput, load.latency, load.flooding, load.memory, load.million),
+    *(parts.autocomplete, parts.dice, parts.charted),
+]
+
+
+async def main(names):
+    known = {benchmark.__name__: benchmark for benchmark in ALL}
+    if set(names) - known.keys():
+        sys.exit(f"Choose from: {', '.join(known)}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    # Beside the checkout, since /tmp may be memory, where a flush to disk costs nothing.
+    with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
+        for name in names or known:
+            await known[name](Path(folder).absolute())
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1:]))
