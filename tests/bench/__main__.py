@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tests.bench import load, parts
+from tests.support.processes import ROOT
 
 ALL = [
     *(load.throughput, load.latency, load.flooding, load.memory, load.million),
@@ -19,9 +20,9 @@ async def main(names):
         sys.exit(f"Choose from: {', '.join(known)}")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     # Beside the checkout, since /tmp may be memory, where a flush to disk costs nothing.
-    with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
+    with tempfile.TemporaryDirectory(prefix=".bench-", dir=ROOT) as folder:
         for name in names or known:
-            await known[name](Path(folder).absolute())
+            await known[name](Path(folder))
 
 
 if __name__ == "__main__":

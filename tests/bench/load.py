@@ -69,7 +69,10 @@ async def alternate(folder, first, second):
                 found.append(await flood(discord, ROLLS))
     ratios = sorted(a / b for a, b in zip(*rates, strict=True))
     ours, theirs = map(statistics.median, rates)
-    return f"{ours:.0f}/s against {theirs:.0f}/s: {statistics.median(ratios):.2f} (pairs {ratios[0]:.2f}–{ratios[-1]:.2f})"
+    return (
+        f"{ours:.0f}/s against {theirs:.0f}/s: "
+        f"{statistics.median(ratios):.2f} (pairs {ratios[0]:.2f}–{ratios[-1]:.2f})"
+    )
 
 
 def megabytes(bot, kind="VmRSS"):
@@ -110,7 +113,8 @@ async def memory(folder):
         busy = [exchange.seconds for exchange in burst if "too busy" in exchange]
         late = sum(not exchange.first_response for exchange in burst)
         print(
-            f"  burst of 2,000: {len(busy)} told busy, the last after {max(busy, default=0):.1f} s;",
+            f"  burst of 2,000: {len(busy)} told busy, "
+            f"the last after {max(busy, default=0):.1f} s;",
             end=" ",
         )
         print(f"{late} unanswered; peak {megabytes(bot, 'VmHWM')} MB")
@@ -159,6 +163,7 @@ async def million(folder):
             meanwhile = await steady(discord, lambda _, export=export: export.files)
             sizes = {name: f"{len(data) / 1e6:.1f} MB" for name, data in export.files.items()}
             print(
-                f"  export {form}: {sizes} in {time.perf_counter() - started:.0f} s; meanwhile {meanwhile}"
+                f"  export {form}: {sizes} in {time.perf_counter() - started:.0f} s; "
+                f"meanwhile {meanwhile}"
             )
         print(f"  peak memory {megabytes(bot, 'VmHWM')} MB")

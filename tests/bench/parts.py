@@ -26,7 +26,8 @@ async def dice(_):
         theirs = milliseconds(lambda text=text: d20.roll(text), 2_000)
         written = milliseconds(lambda text=text: str(d20.roll(text)), 2_000)
         print(
-            f"{text}: {ours * 1e3:.0f} µs; d20 {theirs * 1e3:.0f} µs, or {written * 1e3:.0f} µs with its text"
+            f"{text}: {ours * 1e3:.0f} µs; d20 {theirs * 1e3:.0f} µs, "
+            f"or {written * 1e3:.0f} µs with its text"
         )
 
     def refuse(text):
@@ -41,7 +42,8 @@ async def dice(_):
 async def charted(folder):
     fresh = itertools.count(100)
     print(
-        f"opposed odds, uncached: {milliseconds(lambda: odds.sombra_opposed(next(fresh), 15), 5):.1f} ms"
+        f"opposed odds, uncached: "
+        f"{milliseconds(lambda: odds.sombra_opposed(next(fresh), 15), 5):.1f} ms"
     )
     async with open_store(f"sqlite:///{folder / 'odds.db'}") as store:
         engine, seconds = Engine(Services(store)), []
@@ -53,7 +55,8 @@ async def charted(folder):
             reply = await engine.command(caller(1, 1), "odds opposed", options)
             seconds.append(time.perf_counter() - started)
     print(
-        f"  the whole command, with its chart's seven contests: {statistics.median(seconds) * 1e3:.0f} ms"
+        f"  the whole command, with its chart's seven contests: "
+        f"{statistics.median(seconds) * 1e3:.0f} ms"
     )
     print(f"drawing a chart: {milliseconds(lambda: charts.draw(reply.card.chart), 5):.1f} ms")
 

@@ -1,4 +1,4 @@
-"""The real process under faults. The loopback refuses a first response after 3 s, as Discord does."""
+"""The real process under faults. Like Discord, the loopback refuses a response after 3 s."""
 
 import asyncio
 import itertools

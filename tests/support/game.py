@@ -1,4 +1,4 @@
-"""A Discord server in simcord, with the real bot, a real database, scripted dice and a set clock."""
+"""A server in simcord, with the real bot, a real database, scripted dice and a set clock."""
 
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -147,7 +147,7 @@ class Player:
         return {choice["name"]: choice["value"] for choice in found}
 
     def find(self, label, at=None):
-        """The newest message in sight with this button or menu entry, its id, and the entry's value."""
+        """The newest message in sight with this label, the control's id, and a menu's value."""
         for message in reversed((at or self.game.channel).history(viewer=self.actor)):
             for item in controls({"components": [row.to_dict() for row in message.components]}):
                 for choice in item.get("options", [item]):

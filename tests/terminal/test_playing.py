@@ -35,8 +35,10 @@ Pelea 8 (Agilidad)
 @pytest.mark.parametrize(
     "lines",
     [
-        "/as Ana\n/opposed challenge rival:@Dani value:pelea against:esquiva\n/as Dani\n/press roll",
-        "/as Marta\n/opposed call first:@Ana second:@Dani value:pelea against:esquiva\n/as Ana\n/press arturo\n/as Dani\n/press deke",
+        "/as Ana\n/opposed challenge rival:@Dani value:pelea against:esquiva\n"
+        "/as Dani\n/press roll",
+        "/as Marta\n/opposed call first:@Ana second:@Dani value:pelea against:esquiva\n"
+        "/as Ana\n/press arturo\n/as Dani\n/press deke",
         "/as Ana\n/sombra pelea\n/as Dani\n/sombra esquiva\n/opposed compare first:1 second:#2",
         "/as Ana\n/opposed challenge rival:@Dani value:pelea\n/as Dani\n/press type\n15",
     ],

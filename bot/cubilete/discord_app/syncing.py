@@ -35,7 +35,7 @@ async def sync_commands(
     if guild:
         tree.copy_global_to(guild=guild)
     try:
-        # Discord is asked too, because the database may be a backup or someone may have cleared them.
+        # Discord is asked too, since someone may have cleared the commands there.
         if known.get(scope) == digest and len(await tree.fetch_commands(guild=guild)) == len(
             commands
         ):

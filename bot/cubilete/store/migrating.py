@@ -20,7 +20,7 @@ def _config(scripts: str) -> Config:
 
 
 def standing(db: Connection, where: str, scripts: str = SCRIPTS) -> tuple[str | None, bool]:
-    """The database's revision, and whether it is current. Refuses one that is not ours to change."""
+    """The revision, and whether it is current. Refuses a database that is not ours to change."""
     directory = ScriptDirectory.from_config(_config(scripts))
     revision = MigrationContext.configure(db).get_current_revision()
     if revision is None:

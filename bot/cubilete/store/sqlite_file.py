@@ -25,7 +25,7 @@ def driver_of(db: Connection) -> sqlite3.Connection:
 
 
 def connect_to(path: Path, *pragmas: str) -> Connection:
-    """A connection that begins no transaction by itself: the driver's would not cover savepoints."""
+    """It begins no transaction by itself, since the driver's own would not cover savepoints."""
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         connect_args={"timeout": BUSY_SECONDS},
