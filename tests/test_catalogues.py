@@ -11,6 +11,7 @@ import cubilete
 from cubilete.buttons import AFTER_POSTING, ROUTES
 from cubilete.commands import COMMANDS
 from cubilete.i18n import LANGUAGES, Words, catalogue
+from cubilete.systems import SYSTEMS
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS
 from cubilete_rules import Outcome, Reason
@@ -97,3 +98,14 @@ def test_percentages(chance, english, spanish):
         english,
         spanish,
     )
+
+
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+def test_each_game_system_has_its_words(system):
+    name = system.name
+    needed = {f"value.{name}", *(f"level.{level}" for level in system.levels)}
+    if system.contests:
+        needed |= {f"system.{name}", f"choice.system.{name}", f"sheet.try_{name}"}
+        needed |= {f"error.no_{option}_in_{name}" for option in {"dc", "mod"} - {system.option}}
+        needed |= set() if system.contests.has_combat else {f"error.no_combat_in_{name}"}
+    assert needed - ENGLISH.keys() == set()
