@@ -33,8 +33,8 @@ async def test_check_is_the_quick_roll_or_dsharp(game):
     for line, dice, expected in [
         ("skill:7", [7], ["✅ Success", "d20 7, just enough", "35% chance"]),
         ("skill:7", [20], ["❌ Failure", "missed by 13"]),
-        ("skill:7 dc:13", [16], ["✅ Success", "d20 16 reads +6 · 7 + 6 = 13", "22.5%"]),
-        ("skill:12 dc:10", [9], ["❌ Failure", "d20 9 reads −9 · 12 − 9 = 3, missed by 7"]),
+        ("skill:7 dc:13", [16], ["✅ Success", "d20 16 reads +6 → 7 + 6 = 13", "22.5%"]),
+        ("skill:12 dc:10", [9], ["❌ Failure", "d20 9 reads −9 → 12 − 9 = 3, missed by 7"]),
         ("skill:1 dc:19", [20, 11], ["🌟 Critical", "d20 20, then 11"]),
         ("skill:19 dc:1", [20, 10], ["💀 Fumble", "d20 20, then 10"]),
         ("skill:7 dc:MUY DIFICIL", [1], ["difficulty 16 (very hard)"]),

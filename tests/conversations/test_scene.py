@@ -82,7 +82,7 @@ async def test_npcs_and_extras_keep_their_values_hidden(table):
     assert (await table.marta("/turns remove name:Deke")).pings == [table.ana.id]
     assert "Turn: Guardia · Round 2" in await table.ana("/turns remove name:Arturo")
     assert (await table.ana("/turns add name:Guardia")).refusal
-    assert "Arturo · 7" in await table.ana("/turns add name:arturo")
+    assert "Arturo · 7" in await table.ana("/turns add name:artu")
 
 
 async def test_a_turn_order_from_dice_says_who_lacks_the_trait(table):
@@ -90,3 +90,10 @@ async def test_a_turn_order_from_dice_says_who_lacks_the_trait(table):
     assert "Arturo · 17" in said
     assert "Left out, lacking that trait: Deke" in said
     assert "give a number" in (await table.marta("/turns add name:Rata")).refusal
+
+
+async def test_apparent_wounds_do_not_replace_the_real_ones(table):
+    await table.marta("/track set name:heridas value:9 character:Arturo hidden:true")
+    await table.marta("/track set name:heridas value:2 character:Arturo hidden:false")
+    assert "heridas 🔒 9\nheridas 2" in await table.marta("/track show character:Arturo")
+    assert (await table.ana("/track set name:heridas max:-3")).refusal

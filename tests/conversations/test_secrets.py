@@ -125,8 +125,13 @@ async def test_to_a_player_an_npc_does_not_exist(table):
     assert "You now play Guardia" in await table.ana("/sheet create name:Guardia traits:Pelea 2")
     assert list(await table.marta.suggestions("/sheet show character:gua")) == [
         "Guardia (NPC)",
-        "Guardia",
+        "Guardia (PC)",
     ]
+    for line in (
+        "/sheet set traits:Veneno 17 character:Guardia",
+        "/check skill:1 dc:Guardia.pelea",
+    ):
+        assert "could be any of" in (await table.marta(line)).refusal
     assert "Pelea 171" in await table.marta("/sombra ref:Guardia (NPC).pelea", dice=[1, 2, 3])
 
 
@@ -167,7 +172,8 @@ async def test_a_request_against_an_npc(table):
     assert is_private(said.messages[0])
     assert "❌ Failure · Arturo" in (await table.ana.press("Roll", dice=[12])).public
     assert "expected" not in (await table.ana("/luck")).text.partition("Criticals")[0]
-    assert "173" in (await table.marta.press("See result")).private
+    assert "173" in (await table.marta.press("GM's view")).private
+    assert (await table.dani.press("GM's view")).refusal
     await assert_nothing_leaks_to(table.ana, table.dani)
 
 

@@ -64,7 +64,7 @@ async def test_an_unclear_name_rolls_nothing(table):
 
 async def test_set_and_unset(table):
     ana = table.ana
-    await ana("/sheet set traits:pelea 9, Resistencia: 5")
+    assert "Before: Pelea: 8 (Agilidad)" in await ana("/sheet set traits:pelea 9, Resistencia: 5")
     assert (await reference(ana, "pelea"), await reference(ana, "vida")) == (13, 15)
     assert "New on this sheet: Sig" in await ana("/sheet set traits:Sig 1")
     assert await reference(ana, "sigilo") == 6
@@ -126,7 +126,9 @@ async def test_a_tap_asks_for_the_system_when_the_table_has_none(game):
 
 async def test_several_sheets_use_rename_give_and_delete(table):
     ana = table.ana
-    assert "already a Deke" in (await ana("/sheet create name:déke traits:A 1")).refusal
+    assert (
+        "already a sheet called Deke" in (await ana("/sheet create name:déke traits:A 1")).refusal
+    )
     await ana("/sheet create name:Berta traits:Sigilo 1")
     assert await reference(ana, "sigilo") == 1
     await ana("/sheet use character:art")
@@ -161,7 +163,7 @@ async def test_importing_over_a_sheet_asks_first(table):
     await table.restart()
     await table.ana.press("Replace")
     assert await reference(table.ana, "sigilo") == 11
-    assert "already a Arturo" in (await table.dani("/sheet import", file=file)).refusal
+    assert "already a sheet called Arturo" in (await table.dani("/sheet import", file=file)).refusal
 
 
 async def test_files_that_cannot_be_read_change_nothing(table):
@@ -231,3 +233,8 @@ async def test_exported_json_is_versioned(table):
         ],
         "counters": [],
     }
+
+
+async def test_a_gm_is_told_when_a_sheet_is_not_hidden(table):
+    assert "Players can read" in await table.marta("/sheet import", file=("Jefe.csv", b"Pelea;9"))
+    assert "Players can read" in await table.marta("/sheet give player:@Eva character:Guardia")

@@ -119,3 +119,14 @@ async def test_a_server_is_deleted_thirty_days_after_removal_and_not_before(tabl
     assert "3 sheets" in await sheets_after("GUILD_DELETE", 29)
     assert "3 sheets" in await sheets_after("GUILD_DELETE", 29)
     assert "No sheets" in await sheets_after("GUILD_DELETE", 30)
+
+
+async def test_separating_a_thread_is_no_way_to_take_its_secrets(game):
+    thread = game.thread()
+    await game.marta("/table gm user:@Marta")
+    await game.marta("/check skill:7 visibility:secret", dice=[1], at=thread)
+    await game.marta("/table gm user:@Marta remove:true")
+    await game.ana("/table set separate:true", at=thread)
+    await game.ana("/table gm user:@Ana")
+    assert (await game.ana("/table set separate:false", at=thread)).refusal
+    assert await game.ana.history(at=thread) == []

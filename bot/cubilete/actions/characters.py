@@ -1,5 +1,7 @@
 """Which sheets a caller may name, read, and act as."""
 
+from collections import Counter
+
 from cubilete.actions.context import Context
 from cubilete.errors import UserError
 from cubilete.records import ANYONE, Person
@@ -19,11 +21,14 @@ def known(ctx: Context, *, npcs: bool = True) -> list[Listing]:
 
 
 def distinct_names(ctx: Context, listed: list[Listing]) -> list[tuple[str, Listing]]:
-    """Each sheet's name, with `(NPC)` after an NPC's when a player's character shares it."""
-    taken = {fold(sheet.name) for sheet in listed if sheet.owner_id}
-    tag = ctx.words.plain("sheet.npc")
+    """Each sheet's name, tagged `(PC)` and `(NPC)` where two share it.
+
+    The bare name is then ambiguous, so that a GM's secret never lands on a player's sheet.
+    """
+    uses = Counter(fold(sheet.name) for sheet in listed)
+    tags = {True: ctx.words.plain("sheet.npc"), False: ctx.words.plain("sheet.pc")}
     return [
-        (f"{s.name} ({tag})" if s.owner_id is None and fold(s.name) in taken else s.name, s)
+        (f"{s.name} ({tags[s.owner_id is None]})" if uses[fold(s.name)] > 1 else s.name, s)
         for s in listed
     ]
 

@@ -55,14 +55,16 @@ def set_(
     counter = (
         _named(ctx, sheet, name, hidden, whole=True) if len(same) > 1 else next(iter(same), None)
     )
+    if counter and counter.hidden and hidden is False and value:
+        counter = None  # apparent wounds go beside the real ones, not over them
     changed = counter or Counter(name, 0)
     if hidden is not None:
         changed = replace(changed, hidden=hidden)
     if sum(c.hidden == changed.hidden for c in counters if c is not counter) >= limits.COUNTERS:
         raise UserError("error.too_many_counters", limit=limits.COUNTERS)
     number, secret = _number(ctx, sheet, value) if value else (changed.value, False)
-    if max:
-        sheet.traits.evaluate(max)
+    if max and sheet.traits.evaluate(max) < 0:
+        raise UserError("track.negative_maximum")
     maximum = (None if max == "0" else sheet.traits.spell_out(max)) if max else changed.maximum
     changed = replace(changed, value=number, maximum=maximum)
     sheets.save_counter(ctx.db, sheet.id, changed)

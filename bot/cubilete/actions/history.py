@@ -75,7 +75,7 @@ def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
         raise UserError(f"adjust.give_{system.option}", number=number)
     if mod and system.option == "dc":
         raise UserError("adjust.give_dc", number=number)
-    scope = characters.scope(ctx, characters.active(ctx))
+    scope = characters.scope(ctx, characters.active(ctx, roll.user_id))
     difficulty, modifier = read_hurdle(ctx, system, scope, dc=dc, mod=mod)
     attempt = replace(roll.attempt, difficulty=difficulty, modifier=modifier)
     throw = system.throw(attempt.stakes, ScriptedDie(roll.faces))

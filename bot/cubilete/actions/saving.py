@@ -6,7 +6,7 @@ from cubilete import limits
 from cubilete.actions.context import Context
 from cubilete.cards import sheets as cards
 from cubilete.errors import UserError
-from cubilete.markup import Markup
+from cubilete.markup import Markup, join
 from cubilete.reply import Reply
 from cubilete.sheets.binding import Line
 from cubilete.sheets.sheet import Portable
@@ -43,9 +43,17 @@ def replace_counters(ctx: Context, sheet_id: int, sheet: Portable) -> None:
 def save_new(ctx: Context, sheet: Portable, skipped: Sequence[Line]) -> Reply:
     add(ctx, sheet)
     words = ctx.words
-    headline = words.say("sheet.created_npc" if sheet.npc else "sheet.created", name=sheet.name)
+    headline = created(ctx, sheet)
     return cards.report(
         words, headline, cards.whole(words, [sheet]), skipped, first_roll(ctx, sheet)
+    )
+
+
+def created(ctx: Context, sheet: Portable) -> Markup:
+    """A GM who may have meant an NPC is told that this is not one."""
+    text = ctx.words.say("sheet.created_npc" if sheet.npc else "sheet.created", name=sheet.name)
+    return join(
+        [text, ctx.words.say("sheet.readable") if ctx.is_gm and not sheet.npc else None], " "
     )
 
 

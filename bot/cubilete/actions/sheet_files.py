@@ -110,11 +110,12 @@ def _apply(ctx: Context, found: list[Portable], targets: list[Sheet | None]) -> 
     words, last = ctx.words, found[-1]
     if len(found) > 1:
         key = "sheet.imported_npcs" if last.npc or targets[-1] else "sheet.imported_own"
+        text = words.say(key, name=last.name, sheets=len(found))
     else:
-        key = (
-            "sheet.updated" if targets[0] else "sheet.created_npc" if last.npc else "sheet.created"
+        text = (
+            words.say("sheet.updated", name=last.name) if targets[0] else saving.created(ctx, last)
         )
-    reply = Reply(words.say(key, name=last.name, sheets=len(found)), private=True)
+    reply = Reply(text, private=True)
     for target in [t for t in targets if t and characters.someone_elses(ctx, t)][:3]:
         reply = noted(ctx, target, reply)
     return reply

@@ -98,7 +98,8 @@ def give(ctx: Context, player: Person, character: str = "") -> Reply:
     if characters.active(ctx, player.id) is None:  # otherwise they keep playing whom they play
         sheets.activate(ctx.db, ctx.table.id, player.id, sheet.id)
     text = ctx.words.say("sheet.given", giver=ctx.me.name, name=sheet.name, owner=player.name)
-    return Reply(join([text, _fall_back(ctx, sheet)], " "), private=sheet.npc)
+    note = ctx.words.say("sheet.readable") if sheet.npc else _fall_back(ctx, sheet)
+    return Reply(join([text, note], " "), private=sheet.npc)
 
 
 def delete(ctx: Context, character: str = "") -> Reply:

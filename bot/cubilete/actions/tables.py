@@ -60,6 +60,8 @@ def _rejoined(ctx: Context) -> Table:
         return ctx.table
     if sheets.listing(ctx.db, ctx.table.id):
         raise UserError("table.has_sheets")
+    if not (ctx.is_gm or ctx.caller.manages or _is_free_to_take(ctx)):
+        raise UserError("table.may_not_set")  # its secrets would pass to the channel's GMs
     parent = tables.find(ctx.db, Place(ctx.place.root_id, None, ctx.place.guild_id))
     its_gms = tables.gms_of(ctx.db, parent.id)
     if its_gms and ctx.me.id not in its_gms and not ctx.caller.manages:

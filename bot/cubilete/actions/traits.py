@@ -84,11 +84,13 @@ def set_(ctx: Context, traits: str, character: str = "") -> Reply:
     _save(ctx, sheet, bound.traits)
     words = ctx.words
     added = [trait.name for trait in bound.changed if not sheet.traits.exact(trait.name)]
+    before = [to_line(old) for t in bound.changed for old in sheet.traits.names.exact(t.name)]
     report = cards.report(
         words,
         words.say("sheet.updated", name=sheet.name),
         cards.understood(words, bound.traits, bound.changed),
         [*reading.skipped, *bound.skipped],
+        words.say("sheet.before", traits=before) if before else None,
         words.say("sheet.added", names=added) if added else None,
     )
     return noted(ctx, sheet, report)

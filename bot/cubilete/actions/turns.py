@@ -48,8 +48,9 @@ def start(ctx: Context, by: str, tie: str = "", npcs: str = "") -> Reply:
 
 def add(ctx: Context, name: str, value: str = "") -> Reply:
     order, cast = _running(ctx), characters.Cast(ctx)
-    named = cast.names.exact(name)
-    sheet = characters.controlled(ctx, cast.sheet(named[0])) if len(named) == 1 else None
+    # With a value it may be an extra whose name merely starts like a character's.
+    named = cast.names.exact(name) if value else cast.names.matching(name)
+    sheet = characters.controlled(ctx, cast.named(name)) if named else None
     if sheet is None:
         ctx.require_director()
     if sheet and not sheet.npc and any(turn.sheet_id == sheet.id for turn in order.turns):

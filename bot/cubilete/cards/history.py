@@ -47,5 +47,6 @@ def _entry(words: Words, roll: Roll, contests: list[Contest]) -> Markup:
         notes.append(words.say("roll.repeat", number=roll.repeat_of))
     if roll.hidden:
         notes.append(words.say(f"visibility.{roll.visibility}"))
+    reason = "" if contests else shorten(roll.reason, 30)  # or the entry wraps to three lines
     head = Markup(f"`#{roll.number}` {result}")
-    return join([head, bold(name), what, *notes, parts.quoted(words, shorten(roll.reason, 40))])
+    return join([head, bold(name), what, *notes, parts.quoted(words, reason)])

@@ -76,7 +76,9 @@ def _flatness(words: Words, sides: int, faces: Counter[int]) -> Markup:
 
 
 def _chart(words: Words, sides: int, faces: Counter[int]) -> Chart:
-    bars = tuple(Bar(str(face), faces[face], str(faces[face])) for face in range(1, sides + 1))
+    bars = tuple(
+        Bar(str(face), faces[face], str(faces[face] or "")) for face in range(1, sides + 1)
+    )
     each = faces.total() / sides
     axis = words.plain("luck.axis", each=words.decimal(each))
     return Chart(words.plain("luck.chart", sides=sides), axis, bars, max(faces.values()), each)

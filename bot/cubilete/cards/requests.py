@@ -72,7 +72,8 @@ def public(words: Words, request: Request, rolls: Sequence[Roll], viewer: Viewer
         )
         buttons.append(Button(words.plain("button.close"), route("request.close", number)))
     if request.hidden or any(a and a.secret for a in (request.difficulty, request.modifier)):
-        buttons.append(Button(words.plain("button.see"), route("request.see", number)))
+        label = words.plain("button.see" if request.hidden else "button.gm_view")
+        buttons.append(Button(label, route("request.see", number)))
     missing = request.missing if request.state is State.OPEN else []
     if missing and request.gm_sees:
         choices = tuple(

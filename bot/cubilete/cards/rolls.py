@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cubilete.cards import parts
 from cubilete.cards.parts import lines
 from cubilete.i18n import Words
-from cubilete.markup import Markup, bold, escape, join
+from cubilete.markup import Markup, escape, join
 from cubilete.records import DICE, Adjustment, Roll
 from cubilete.reply import Button, Card, Reply, Tone, route
 from cubilete.text import signed
@@ -60,7 +60,7 @@ def _summary(words: Words, rolls: Sequence[Roll]) -> Markup:
 def _compact(words: Words, roll: Roll) -> Markup:
     head = verdict(words, roll, marked=roll.outcome is not None)
     adjusted = words.say("history.adjusted") if roll.adjustments else None
-    return join([bold(head), parts.dice_line(words, roll, margin=False), adjusted])
+    return join([head, parts.dice_line(words, roll, margin=False), adjusted])
 
 
 def _adjusted(words: Words, roll: Roll, earlier: Adjustment) -> Markup:

@@ -37,7 +37,7 @@ def draw(chart: Chart) -> bytes:
     pen.text((_WIDTH / 2, _HEIGHT - 16), chart.axis, _FAINT, _font(26), anchor="md")
     column = (_WIDTH - 2 * _MARGIN) / len(chart.bars)
     caption_size = _fitting([bar.caption for bar in chart.bars], column - 4)
-    label_size = _fitting([bar.label for bar in chart.bars], column - 4)
+    label_size = _fitting([bar.label for bar in chart.bars], column * 0.75)
 
     def level(height: float) -> float:
         return _FLOOR - (_FLOOR - _TOP) * height / chart.top

@@ -124,6 +124,8 @@ def _abbreviates(bracket: str, name: str, targets: Names[str]) -> bool:
 
 def _link_targets(bracket: str, name: str, targets: Names[str]) -> list[str]:
     typed = without_bracket(bracket).rstrip(".")
+    if not targets.exact(typed):  # people also write "(+Agilidad)" and "(Agilidad 4)"
+        typed = re.sub(r"^\+\s*|\s+\d+$", "", typed)
     long_enough = len(typed) >= _SHORTEST_LINK_PREFIX
     found = targets.matching(typed) if long_enough else targets.exact(typed)
     distinct = {fold(without_bracket(target)): target for target in found}
@@ -132,8 +134,7 @@ def _link_targets(bracket: str, name: str, targets: Names[str]) -> list[str]:
 
 def _trait(name: str, entry: Entry, link: str | None, known: Traits, onto: Traits) -> Trait:
     if entry.number is None:
-        formula = re.sub(r"(?<=[\w)]) [xX] (?=[\w(])", " * ", entry.formula or "")
-        return Trait(name, formula=known.spell_out(formula))
+        return Trait(name, formula=known.spell_out(entry.formula or ""))
     trait = Trait(name, checked_number(entry.number, name))
     if link:
         return replace(trait, link=known.loose(link))

@@ -89,7 +89,11 @@ def _read_free_row(row: Row, cells: list[str]) -> tuple[list[Entry], list[str]]:
         if is_number(phrase) and entries:
             raise UserError("reader.several_numbers")
         phrase, note = cut_note(phrase)
-        found = read_phrase(row.line, phrase) if re.search(r"\w", phrase) else []
+        found = (
+            read_phrase(row.line, phrase, in_list=len(phrases) > 1)
+            if re.search(r"\w", phrase)
+            else []
+        )
         entries += found or []
         left += [phrase] if found is None else []
         if note:

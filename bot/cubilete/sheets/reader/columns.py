@@ -54,7 +54,8 @@ class Columns:
             value = f"={formula.removeprefix('=')}"
         placed = {*self.roles.values(), *self.numbering}
         others = [cell for at, cell in enumerate(row.cells) if at not in placed]
-        if value:  # numbers first, so that one in any other column is noticed as a second value
-            others.sort(key=lambda cell: not is_number(cell))
+        if not value:  # a number in another column is not this trait's
+            return replace(row, cells=(name,))
+        others.sort(key=lambda cell: not is_number(cell))  # so that a second value is noticed
         label = f"{name} ({link})" if any(map(str.isalpha, link)) else name
         return replace(row, cells=(label, value, *others))

@@ -24,8 +24,9 @@ _TITLE = re.compile(
 def read_rows(rows: list[Row]) -> Reading:
     if roster := read_roster(rows):
         return roster
-    found, skipped = Found(), []
-    rows = _stand_up_horizontal(rows)
+    found = Found()
+    rows, skipped = _without_notes(_stand_up_horizontal(rows))
+    _refuse_mixed_columns(rows)
     in_grid = any(is_grid_row(row.cells) for row in rows)
     columns = None
     for row in rows:
@@ -45,6 +46,35 @@ def read_rows(rows: list[Row]) -> Reading:
             skipped.append(Line(row.line.number, ", ".join(left)) if entries else row.line)
             found.name = found.name or _character_name(row)
     return Reading([found], skipped)
+
+
+def _without_notes(rows: list[Row]) -> tuple[list[Row], list[Line]]:
+    """A bare `Notas:` covers the lines under it, down to a blank line or the next heading."""
+    kept: list[Row] = []
+    notes: list[Line] = []
+    for row in rows:
+        heading = fold(unbullet(row.cells[0])) if len(row.cells) == 1 else ""
+        opens = heading.endswith(":") or row.line.text.startswith(("#", "**"))
+        is_heading = opens and bool(heading) and not any(map(str.isdigit, heading))
+        follows = bool(notes) and notes[-1].number == row.line.number - 1
+        continues = follows and not is_heading and heading not in vocabulary.SECTION
+        if continues or (is_heading and heading.rstrip(":") in vocabulary.PROSE):
+            notes.append(row.line)
+        else:
+            kept.append(row)
+    return kept, notes
+
+
+def _refuse_mixed_columns(rows: list[Row]) -> None:
+    """Under `Arma;Daño;Alcance`, the 15 of `Pistola;;15` is not the pistol's first number."""
+    heading: tuple[str, ...] = ()
+    for row in rows:
+        if Columns.from_heading(row):
+            return
+        if len(row.cells) > 2 and all(row.cells[:3]) and not re.search(r"\d", row.line.text):
+            heading = row.cells
+        elif heading and len(row.cells) > 2 and not row.cells[1] and is_number(row.cells[2]):
+            raise row.line.error(UserError("reader.which_column"))
 
 
 def _character_name(row: Row) -> str | None:

@@ -77,21 +77,26 @@ def labelled(line: Line, label: str) -> Entry | None:
 def cut_note(text: str) -> tuple[str, str]:
     """The text before a `Notas:`, and the note, which runs to the end of the line."""
     for found in _NOTE.finditer(text):
-        if fold(found[1]) in vocabulary.PROSE:
+        word = fold(found[1])
+        skill = word in vocabulary.SKILLS_TOO and re.match(
+            r"\s*[-+]?\d+\b(?! [a-záéíóú])", text[found.end() :]
+        )
+        if word in vocabulary.PROSE and not skill:
             return text[: found.start()], text[found.start() :]
     return text, ""
 
 
-def read_phrase(line: Line, phrase: str) -> list[Entry] | None:
+def read_phrase(line: Line, phrase: str, *, in_list: bool) -> list[Entry] | None:
     """The traits in a stretch of text, or None if it is prose. Raises where it is unclear."""
     text = unbullet(phrase)
-    if (heading := _HEADING.match(text)) and first_word(text) in vocabulary.SECTION:
-        text = text[heading.end() :]
+    if heading := _HEADING.match(text):  # "Atributos: Fuerza 5", "Idiomas: Ruso 3, Chino 2"
+        group = in_list and not _is_furniture(heading[1]) and _PAIR.fullmatch(text, heading.end())
+        text = text[heading.end() :] if group or first_word(text) in vocabulary.SECTION else text
     entries: list[Entry] = []
     while found := _PAIR.match(text):
         if not _could_be_name(found["name"], explicit=bool(found["gap"].strip())):
             return None
-        if found["gap"].strip() == "=" and re.match(r"[xX] ", text[found.end() :]):
+        if found["gap"].strip() in ("=", ":") and re.match(r"[xX] ", text[found.end() :]):
             break  # "Vida = 3 x Resistencia"
         number = found["number"] or found["round"] or found["square"]
         brackets = _brackets(found["before"] + found["after"])
@@ -123,12 +128,12 @@ def _read_rest(line: Line, text: str) -> list[Entry] | None:
 
 def with_formula(entry: Entry, text: str, *, certain: bool = False) -> list[Entry] | None:
     """`certain` says that an equals sign announced it, so a slip in it is an error, not prose."""
-    formula = text.strip().removesuffix(".")
+    formula = re.sub(r"(?<=[\w)]) [xX] (?=[\w(])", " * ", text.strip().removesuffix("."))
     if _DICE.search(formula) or len(formula) > limits.VALUE_LENGTH:
         return None
     if certain and "=" in formula:
         raise UserError("reader.two_formulas")
-    arithmetic = re.search(r"[+*×·]|\s[-/xX]\s|[-/]\d|\d[-/]", formula) is not None
+    arithmetic = re.search(r"[+*×·]|\s[-/]\s|[-/]\d|\d[-/]", formula) is not None
     if not certain and not (arithmetic and re.search(_LETTER, formula)):
         return None
     return [replace(entry, formula=formula, doubtful=not (certain and arithmetic))]
@@ -139,11 +144,12 @@ def _brackets(text: str) -> tuple[str, ...]:
 
 
 def _is_furniture(name: str) -> bool:
-    word = first_word(name)
-    alone = fold(name).strip() == word
-    return word in vocabulary.TITLE or (
-        alone and word in vocabulary.PROSE | vocabulary.TOTAL | vocabulary.CHARACTER
-    )
+    """A title or a label of the sheet itself. `Hoja de Arturo` is, and `Hoja corta` is not."""
+    word, *rest = re.findall(r"\w+", fold(name)) or [""]
+    if word in vocabulary.TITLE:
+        return not rest or rest[0] in vocabulary.JOINING or rest[0].isdigit()
+    labels = vocabulary.PROSE | vocabulary.TOTAL | vocabulary.CHARACTER
+    return not rest and word in labels - vocabulary.SKILLS_TOO
 
 
 def _could_be_name(name: str, *, explicit: bool) -> bool:

@@ -11,6 +11,8 @@ PROSE = _words(
     equipo equipment inventario inventory comentario comentarios comment comments concepto concept
     jugador jugadora player fecha date campaña campaign aspecto appearance fuente source"""
 )
+SKILLS_TOO = _words("historia history aspecto appearance trasfondo background equipo equipment")
+"""Those of the words above that are a trait when only a number follows."""
 TITLE = _words("ficha hoja sheet pagina page sesion session capitulo chapter")
 TOTAL = _words("total totales subtotal suma sum")
 SECTION = _words(
