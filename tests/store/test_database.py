@@ -2,17 +2,16 @@ import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
-import cubilete_migrations
 from cubilete.errors import SetupError
 from cubilete.records import Place
-from cubilete.store import sqlite_file, tables
+from cubilete.store import migrating, sqlite_file, tables
 from cubilete.store.copying import copy_database
 from cubilete.store.opening import open_store
 from cubilete.store.schema import metadata
@@ -21,7 +20,7 @@ from tests.support.game import open_game
 NEXT_MIGRATION = """
 import sqlalchemy as sa
 from alembic import op
-revision, down_revision = "next", "{head}"
+revision, down_revision = "9000", "{head}"
 def upgrade():
     for name in ("tables", "channels"):
         with op.batch_alter_table(name, recreate="always") as batch:
@@ -57,10 +56,10 @@ async def played(sqlite_url, tmp_path):
 
 
 def with_next_migration(path, then=""):
-    scripts = shutil.copytree(Path(cubilete_migrations.__file__).parent, path.parent / "scripts")
+    scripts = shutil.copytree(migrating.SCRIPTS, path.parent / "scripts")
     [(head,)] = query(path, "SELECT * FROM alembic_version")
-    (scripts / "versions" / "next.py").write_text(NEXT_MIGRATION.format(head=head, then=then))
-    return str(scripts)
+    (scripts / "versions" / "r9000_next.py").write_text(NEXT_MIGRATION.format(head=head, then=then))
+    return scripts
 
 
 async def test_the_migrations_build_the_schema_that_the_queries_expect(database_url):
@@ -69,6 +68,11 @@ async def test_the_migrations_build_the_schema_that_the_queries_expect(database_
             await store.read(lambda db: compare_metadata(MigrationContext.configure(db), metadata))
             == []
         )
+
+
+def test_the_migration_files_are_named_after_their_revisions():
+    newest_first = ScriptDirectory(migrating.SCRIPTS).walk_revisions()
+    assert [script.revision for script in newest_first] == migrating.revisions()[::-1]
 
 
 async def test_a_failed_job_is_undone_without_harming_those_committed_with_it(database_url):
@@ -98,8 +102,8 @@ def test_a_migration_backs_up_first_and_keeps_every_row(played):
     sqlite_file.migrate(played, with_next_migration(played))
     [backup] = played.parent.glob("*.bak")
     assert row_counts(played) == row_counts(backup) == before
-    assert query(played, "SELECT * FROM alembic_version") == [("next",)]
-    assert query(backup, "SELECT * FROM alembic_version") != [("next",)]
+    assert query(played, "SELECT * FROM alembic_version") == [("9000",)]
+    assert query(backup, "SELECT * FROM alembic_version") != [("9000",)]
 
 
 def test_a_migration_that_fails_changes_nothing(played):

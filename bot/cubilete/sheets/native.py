@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from cubilete import limits
@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 
 def trait_objects(traits: Iterable[Trait]) -> list[dict[str, object]]:
-    return [{k: v for k, v in asdict(trait).items() if v is not None} for trait in traits]
+    fields = ("name", "number", "formula", "link")
+    return [{f: value for f in fields if (value := getattr(t, f)) is not None} for t in traits]
 
 
 def to_object(sheet: Portable) -> dict[str, object]:

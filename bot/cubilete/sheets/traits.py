@@ -38,6 +38,7 @@ class Traits:
     def __init__(self, traits: Iterable[Trait] = ()) -> None:
         self._by_name = {trait.name: trait for trait in traits}
         self._values = {t.name: t.number for t in self if t.number is not None}
+        self.recent_values: dict[object, object] = {}
 
     def __iter__(self) -> Iterator[Trait]:
         return iter(self._by_name.values())

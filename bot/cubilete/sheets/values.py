@@ -28,6 +28,7 @@ from cubilete_rules.notation.tree import (
     write_once,
 )
 
+_RECENT_VALUES = 8
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 
 
@@ -83,6 +84,19 @@ def read_value(
     """With `links`, a skill that stands alone brings its attribute, as in a Sombra reference."""
     if _WHOLE_NUMBER.fullmatch(text):  # the commonest case by far
         return Amount(checked_number(int(text), text), signed(int(text)))
+    if scope.own is None or levels or "." in text:
+        return _work_out(text, scope, links, levels)
+    # It depends on one sheet alone, and players roll the same few things all evening.
+    known, key = scope.own.traits.recent_values, (text, links, scope.own.npc)
+    if (amount := known.get(key)) is None:
+        if len(known) >= _RECENT_VALUES:
+            known.clear()
+        amount = known[key] = _work_out(text, scope, links, None)
+    assert isinstance(amount, Amount)
+    return amount
+
+
+def _work_out(text: str, scope: Scope, links: bool, levels: Names[Level] | None) -> Amount:
     terms = _Terms(scope, levels)
     try:
         tree = parse_arithmetic(text, partial(read_name, terms))

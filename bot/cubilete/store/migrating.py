@@ -1,37 +1,38 @@
-"""Bringing a database up to this release, with Alembic."""
+"""Bringing a database up to this release.
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, inspect
+Alembic takes 12 MB, so it is imported only when there is something to migrate. To know that without
+it, revisions are numbered in order and each file is named after its own: `r0001_first_schema.py`.
+"""
 
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+import cubilete_migrations
 from cubilete.errors import SetupError
 from cubilete.store.schema import metadata
 
-SCRIPTS = "cubilete_migrations:."
+SCRIPTS = Path(cubilete_migrations.__file__).parent
 
 
-def _config(scripts: str) -> Config:
-    config = Config()
-    config.set_main_option("script_location", scripts.replace("%", "%%"))
-    config.set_main_option("path_separator", "os")
-    return config
+def revisions(scripts: Path = SCRIPTS) -> list[str]:
+    return sorted(file.name[1:5] for file in scripts.glob("versions/r[0-9]*.py"))
 
 
-def standing(db: Connection, where: str, scripts: str = SCRIPTS) -> tuple[str | None, bool]:
+def standing(db: Connection, where: str, scripts: Path = SCRIPTS) -> tuple[str | None, bool]:
     """The revision, and whether it is current. Refuses a database that is not ours to change."""
-    directory = ScriptDirectory.from_config(_config(scripts))
-    revision = MigrationContext.configure(db).get_current_revision()
+    known, names, revision = revisions(scripts), inspect(db).get_table_names(), None
+    if "alembic_version" in names:
+        revision = db.scalar(text("SELECT version_num FROM alembic_version"))
     if revision is None:
-        if set(inspect(db).get_table_names()) - {"alembic_version"}:
+        if set(names) - {"alembic_version"}:
             raise SetupError(f"{where} holds another program's tables. Give Cubilete its own.")
-    elif revision not in {script.revision for script in directory.walk_revisions()}:
+    elif revision not in known:
         raise SetupError(
             f"{where} was written by a newer release (revision {revision}) and was left untouched. "
             "Upgrade Cubilete, or restore a backup."
         )
-    return revision, revision == directory.get_current_head()
+    return revision, revision == known[-1]
 
 
 def describe(where: str, revision: str | None, current: bool) -> str:
@@ -40,8 +41,13 @@ def describe(where: str, revision: str | None, current: bool) -> str:
     return f"{where} is " + ("up to date" if current else "usable, and will be migrated at start")
 
 
-def upgrade(db: Connection, scripts: str = SCRIPTS) -> None:
+def upgrade(db: Connection, scripts: Path = SCRIPTS) -> None:
     """Migrate inside the caller's transaction, so that a failure changes nothing."""
-    config = _config(scripts)
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    config.set_main_option("path_separator", "os")
     config.attributes.update(connection=db, metadata=metadata)
     command.upgrade(config, "head")

@@ -133,6 +133,8 @@ channels = Table(
     ),
 )
 
+# What the visibility rule reads. SQLite passes over an index that lacks them.
+_WHO_SEES = ("visibility", "gm_sees", "rival_id")
 rolls = Table(
     "rolls",
     metadata,
@@ -156,12 +158,12 @@ rolls = Table(
     Column("repeat_of", Integer),
     Column("repeated_at", Utc),
     Column("adjustments", Json(tuple[Adjustment, ...]), nullable=False),
-    Index("ix_rolls_by_player", "user_id", "channel_id", "number"),
+    Index("ix_rolls_by_player", "user_id", "channel_id", "number", *_WHO_SEES),
     # Covers /luck, in the order that it groups by. Ordinary dice have too many faces to index.
     Index(
         "ix_rolls_luck",
         *("user_id", "channel_id", "system", "faces", "outcome", "masked", "chance"),
-        *("visibility", "gm_sees", "rival_id"),
+        *_WHO_SEES,
         sqlite_where=text("system <> 'dice'"),
         postgresql_where=text("system <> 'dice'"),
     ),

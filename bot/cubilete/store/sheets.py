@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from threading import Lock
 from typing import Any
 
@@ -17,7 +18,8 @@ from cubilete.store.columns import columns_for, row_of, to_json
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import counters, sheets
 
-_CACHED_TRAITS = 40_000  # some 15 MB
+_CACHED_TRAITS = 40_000  # some 12 MB
+_shared_trait = lru_cache(maxsize=2048)(Trait)  # most sheets in a game have the same traits
 _AT_TABLE = sheets.c.table_id == bindparam("table")
 _SHEETS = select(*columns_for(Sheet, sheets))
 _ONE = _SHEETS.where(_AT_TABLE, sheets.c.id == bindparam("sheet"))
@@ -30,7 +32,7 @@ _LISTING = select(*(sheets.c[name] for name in Listing._fields)).where(_AT_TABLE
 @cached(LRUCache(_CACHED_TRAITS, getsizeof=lambda traits: len(traits) + 1), key=str, lock=Lock())
 def _traits(stored: str) -> Traits:
     """Keyed by the stored text itself, so it cannot go stale."""
-    return Traits(Trait(**trait) for trait in json.loads(stored))
+    return Traits(_shared_trait(**trait) for trait in json.loads(stored))
 
 
 def _sheet(row: Sequence[Any]) -> Sheet:

@@ -54,7 +54,7 @@ def _explaining(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _check(db: Connection, path: Path, scripts: str) -> tuple[str | None, bool]:
+def _check(db: Connection, path: Path, scripts: Path) -> tuple[str | None, bool]:
     verdict = db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
     if verdict != "ok":
         raise SetupError(
@@ -74,7 +74,7 @@ def inspect(path: Path) -> str:
             return migrating.describe(str(path), *_check(db, path, migrating.SCRIPTS))
 
 
-def migrate(path: Path, scripts: str = migrating.SCRIPTS) -> None:
+def migrate(path: Path, scripts: Path = migrating.SCRIPTS) -> None:
     """Check the file, back it up if it needs migrating, and migrate it."""
     with _explaining(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def migrate(path: Path, scripts: str = migrating.SCRIPTS) -> None:
             db.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
-def _upgrade(db: Connection, path: Path, scripts: str) -> None:
+def _upgrade(db: Connection, path: Path, scripts: Path) -> None:
     db.exec_driver_sql("BEGIN IMMEDIATE")
     # Asked again under the lock, in case another process has just done it.
     revision, current = migrating.standing(db, f"The database {path}", scripts)

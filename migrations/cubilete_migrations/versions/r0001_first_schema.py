@@ -159,7 +159,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("channel_id", "number", name="pk_rolls"),
         sqlite_with_rowid=False,
     )
-    op.create_index("ix_rolls_by_player", "rolls", ["user_id", "channel_id", "number"])
+    op.create_index(
+        "ix_rolls_by_player",
+        "rolls",
+        ["user_id", "channel_id", "number", "visibility", "gm_sees", "rival_id"],
+    )
     op.create_index(
         "ix_rolls_luck",
         "rolls",
