@@ -6,14 +6,13 @@ import time
 import timeit
 from contextlib import suppress
 
-import d20
-
 from cubilete.actions.context import Services
 from cubilete.discord_app import charts
 from cubilete.engine import Engine
 from cubilete.store.opening import open_store
 from cubilete_rules import notation, odds
 from tests.bench.seeding import caller
+from tests.support.second_opinion import d20
 
 
 def milliseconds(work, number):

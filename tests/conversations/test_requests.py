@@ -40,6 +40,11 @@ async def test_only_those_named_answer_and_the_gm_is_told_when_all_have(table):
     assert "Nothing is waiting" in await table.ana("/table pending")
 
 
+async def test_players_may_be_named_in_plain_text(table):
+    said = await table.marta("/request value:percepcion", who="@dani @Ana")
+    assert said.pings == [table.dani.id, table.ana.id]
+
+
 async def test_dsharp_without_a_difficulty_is_the_quick_roll(table):
     await table.marta("/request value:percepcion system:dsharp")
     await table.ana.press("Roll", dice=[7])

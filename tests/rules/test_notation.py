@@ -1,7 +1,6 @@
 import random
 from dataclasses import replace
 
-import d20
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from cubilete_rules import ScriptedDie
 from cubilete_rules.notation import NotationError, Problem, parse, roll
 from tests.support.cases import cases
+from tests.support.second_opinion import d20
 
 PIECES = [*"0123456789d#%F+-*/×()<>=! \tñ²٣İ", "kh", "kl", "dl", "ro", "r", "t", "d6", "2d10", "<="]
 

@@ -13,6 +13,7 @@ from cubilete.reply import File, Reply
 from cubilete.sheets.values import Amount
 from cubilete.spreadsheet import BYTE_ORDER_MARK, csv_text
 from cubilete.store import Connection, calls, rolls
+from cubilete.systems import SYSTEMS
 
 Row = dict[str, object]
 FIELDS = (
@@ -74,7 +75,8 @@ def _number(amount: Amount | None) -> int | None:
 
 def _row(roll: Roll, contests: list[Contest]) -> Row:
     attempt, contest = roll.attempt, contests[0] if contests else None
-    unmodified = attempt.modifier is None and attempt.system == "sombra"
+    system = SYSTEMS.get(attempt.system)
+    unmodified = attempt.modifier is None and system and system.option == "mod"
     return {
         "number": roll.number,
         "time": roll.time.isoformat(timespec="seconds"),

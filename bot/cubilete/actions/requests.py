@@ -33,6 +33,7 @@ from cubilete.records import (
     Visibility,
 )
 from cubilete.reply import Answer, Button, Reply, route
+from cubilete.sheets.names import Names
 from cubilete.sheets.values import Amount
 from cubilete.store import calls as stored
 from cubilete.store import rolls, tables
@@ -84,7 +85,7 @@ def fresh_card(ctx: Context, number: int) -> Reply:
 
 
 def _named(ctx: Context, who: Mentions) -> list[Person]:
-    """The players mentioned, and the owners of any characters named between commas."""
+    """The players mentioned, or named, or whose active characters are named."""
     if "<@&" in who.text:
         raise UserError("request.no_roles")
     known = {person.id: person for person in (*characters.players(ctx), *who.people)}
@@ -95,12 +96,14 @@ def _named(ctx: Context, who: Mentions) -> list[Person]:
             raise UserError("error.bot")
         sheet = characters.active(ctx, user_id)
         people[user_id] = replace(person, name=sheet.name) if sheet else person
-    cast = characters.Cast(ctx, npcs=False)
-    for name in re.split(r"[,;]|\s(?:y|and)\s", _MENTION.sub(",", who.text)):
-        if name := name.strip().removeprefix("@"):
-            sheet = cast.named(name)
-            assert sheet.owner_id
-            people[sheet.owner_id] = Person(sheet.owner_id, sheet.name)
+    # A command that was copied and pasted has "@Ana" as plain text, not as a mention.
+    active = [sheet for sheet in characters.known(ctx, npcs=False) if sheet.active]
+    names = Names(dict.fromkeys((n, s) for s in active for n in (s.name, s.owner_name)))
+    for name in re.split(r"[,;@]|\s(?:y|and)\s", _MENTION.sub(",", who.text)):
+        if name.strip():
+            listed = names.one(name.strip(), "error.unknown_character")
+            assert listed.owner_id
+            people[listed.owner_id] = Person(listed.owner_id, listed.name)
     return list(people.values())
 
 

@@ -35,7 +35,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         person_of(interaction.user),
         place,
         interaction.locale.value,
-        interaction.permissions.manage_channels,
+        interaction.permissions.manage_channels or interaction.permissions.administrator,
         interaction.id,
         interaction.filesize_limit,
     )

@@ -23,7 +23,7 @@ _BARE_NUMBER = re.compile(
 )
 _PAIR = re.compile(
     rf"""(?P<name>{_NAME}(?:\ \d+(?=\s*[:=]))?)(?P<before>{_BRACKETS})
-    (?P<gap>\s*(?:[:=→]|->|=>|\.{{2,}}|…+|[._·]\s)[\s._·…]*|\s*-+\s+|\s+|(?<=\))|(?=[(\[]))
+    (?P<gap>\s*(?:[:=→]|->|=>|\.\.|…|[._·]\s)[\s._·…]*+|\s*-++\s+|\s+|(?<=\))|(?=[(\[]))
     (?:(?P<number>{_NUMBER})|\((?P<round>{_NUMBER})\)|\[(?P<square>{_NUMBER})\])
     (?P<after>{_BRACKETS})
     (?:[.!]?\s*$|\.?\s+(?:[-/]\s+(?=.*\d))?(?:[ye]\s+|and\s+)?(?={_LETTER}))""",

@@ -4,6 +4,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 from cubilete import limits
@@ -38,15 +39,14 @@ def _cells(data: bytes, *, results: bool) -> Iterator[tuple[int, tuple[Any, ...]
 
     book: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results)
     count = 0
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            continue
-        sheet.reset_dimensions()  # some programs record a wrong size, which would hide rows
-        for number, cells in enumerate(sheet.iter_rows(), start=1):
-            count += len(cells) or 1
-            if count > MAX_CELLS:
-                raise UserError("reader.too_many_cells")
-            yield number, cells
+    with closing(book):
+        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            sheet.reset_dimensions()  # some programs record a wrong size, which would hide rows
+            for number, cells in enumerate(sheet.iter_rows(), start=1):
+                count += len(cells) or 1
+                if count > MAX_CELLS:
+                    raise UserError("reader.too_many_cells")
+                yield number, cells
 
 
 def _row(number: int, results: tuple[Any, ...], written: tuple[Any, ...]) -> Row | None:
