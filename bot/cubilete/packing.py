@@ -43,7 +43,6 @@ class Packer:
     ) -> None:
         self._name, self._limit = PurePath(name), limit
         self._head, self._between, self._tail = head.encode(), between.encode(), tail.encode()
-        self._plain: bytearray | None = bytearray()
         self._zips: list[bytes] = []
         self._begin_part()
 
@@ -51,33 +50,30 @@ class Packer:
         data = text.encode()
         if not self._part.empty and self._part.size_at_most + len(data) > self._limit:
             self._end_part()
-            self._plain = None
             self._begin_part()
-        self._write(data if self._part.empty else self._between + data)
+        self._part.write(data if self._part.empty else self._between + data)
         self._part.empty = False
 
     def finish(self) -> list[File]:
         self._end_part()
-        if self._plain is not None:
-            return [File(self._name.name, bytes(self._plain))]
         if len(self._zips) == 1:
-            return [File(f"{self._name.stem}.zip", self._zips[0])]
+            return [self._plain_if_small(self._zips[0])]
         count = len(self._zips)
         numbered = enumerate(self._zips, start=1)
         return [File(f"{self._name.stem}-{n}-{count}.zip", data) for n, data in numbered]
 
+    def _plain_if_small(self, zipped: bytes) -> File:
+        with zipfile.ZipFile(io.BytesIO(zipped)) as archive:
+            [member] = archive.infolist()
+            if member.file_size <= min(self._limit, _LARGEST_PLAIN):
+                return File(self._name.name, archive.read(member))
+        return File(f"{self._name.stem}.zip", zipped)
+
     def _begin_part(self) -> None:
         number = f"-{len(self._zips) + 1}" if self._zips else ""
         self._part = _Part(f"{self._name.stem}{number}{self._name.suffix}")
-        self._write(self._head)
+        self._part.write(self._head)
 
     def _end_part(self) -> None:
-        self._write(self._tail)
+        self._part.write(self._tail)
         self._zips.append(self._part.close())
-
-    def _write(self, data: bytes) -> None:
-        self._part.write(data)
-        if self._plain is not None:
-            self._plain += data
-            if len(self._plain) > min(self._limit, _LARGEST_PLAIN):
-                self._plain = None

@@ -142,6 +142,17 @@ async def test_a_burst_past_capacity_is_told_busy_without_waiting(discord, sqlit
     assert len(await discord.history()) == 10
 
 
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+async def test_a_burst_is_answered_within_the_limit_on_open_files(discord, sqlite_url):
+    bot = await discord.start_bot(sqlite_url)
+    resource.prlimit(bot.process.pid, resource.RLIMIT_NOFILE, (240, 240))
+    discord.delays = [0.5] * 300
+    for user in range(100, 400):
+        await discord.type(*ROLL, user=user)
+    await eventually(lambda: not discord.delays or "Could not answer" in bot.output)
+    assert "ClientConnector" not in bot.output
+
+
 async def test_a_flooding_user_is_refused_and_takes_no_room_from_others(discord, sqlite_url):
     await discord.start_bot(sqlite_url, MAX_PENDING=70)
     with locked(sqlite_url):

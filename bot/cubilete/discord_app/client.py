@@ -4,10 +4,11 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -21,10 +22,12 @@ from cubilete.discord_app.responding import Responder
 from cubilete.discord_app.syncing import invite_link, sync_commands
 from cubilete.engine import Engine, unexpected
 from cubilete.errors import UserError
-from cubilete.reply import Answer, Choice, Reply, whisper
+from cubilete.reply import Answer, Choice, Reply
 
 log = logging.getLogger(__name__)
 _AUTOCOMPLETE_SECONDS = 2
+_REFUSAL_SECONDS = 3  # Discord takes no later answer, so a backlog of refusals stops growing
+_CONNECTIONS = 200  # discord.py sets no limit, and a service may open only 1,024 files
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -38,6 +41,7 @@ class Bot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            connector=aiohttp.TCPConnector(limit=0, limit_per_host=_CONNECTIONS),
             **shards,
         )
         self.engine = engine
@@ -105,7 +109,9 @@ class Bot(discord.AutoShardedClient):
         started, caller = time.perf_counter(), incoming.caller_of(interaction)
         responder = Responder(interaction, caller)
         if refusal := self.gate.refusal(caller.person.id):
-            await responder.deliver(whisper(caller.words().mistake(refusal)), self.engine.posted)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_REFUSAL_SECONDS):
+                    await responder.refuse(refusal)
             result = "refused"
         else:
             with self.gate.working():
@@ -152,6 +158,4 @@ class Bot(discord.AutoShardedClient):
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         )
         mistake = UserError("error.old_command") if stale else unexpected("a slash command", error)
-        await Responder(interaction, caller).deliver(
-            whisper(caller.words().mistake(mistake)), self.engine.posted
-        )
+        await Responder(interaction, caller).refuse(mistake)

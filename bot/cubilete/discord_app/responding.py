@@ -44,7 +44,10 @@ class Responder:
                 "Could not acknowledge interaction %s: %s", self._interaction.id, _why(error)
             )
 
-    async def deliver(self, answer: Answer, posted: Posted) -> bool:
+    async def refuse(self, error: UserError) -> None:
+        await self.deliver(self._refusal(error))
+
+    async def deliver(self, answer: Answer, posted: Posted | None = None) -> bool:
         """False if Discord would not take it. Whatever was rolled is in the history regardless."""
         try:
             reply = await self._open_form(answer) if isinstance(answer, Form) else answer
@@ -52,7 +55,7 @@ class Responder:
             while reply:
                 message = await rendering.message(reply, self._channel_id, self._caller.words())
                 message_id = await send(reply, message)
-                if reply.posted and message_id:
+                if posted and reply.posted and message_id:
                     await posted(self._caller, reply.posted, message_id)
                 reply, send = reply.then, self._follow_up
         except _SEND_FAILURES as error:
@@ -61,6 +64,9 @@ class Responder:
         finally:
             self._timer.cancel()
         return True
+
+    def _refusal(self, error: UserError) -> Reply:
+        return whisper(self._caller.words().mistake(error))
 
     @property
     def _channel_id(self) -> int:
@@ -74,7 +80,7 @@ class Responder:
 
     async def _open_form(self, form: Form) -> Reply | None:
         if await self._was_deferred():  # a form can only be the first response
-            return whisper(self._caller.words().mistake(UserError("error.form_too_late")))
+            return self._refusal(UserError("error.form_too_late"))
         await self._interaction.response.send_modal(rendering.modal(form, self._channel_id))
         return None
 

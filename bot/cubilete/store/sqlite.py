@@ -34,7 +34,7 @@ class SqliteStore:
             pool_reset_on_return=None,
             hide_parameters=True,
         )
-        event.listen(self._readers.sync_engine, "connect", _make_read_only)
+        event.listen(self._readers.sync_engine, "connect", _set_up_reader)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._writer: Connection | None = None
         self._queue: list[tuple[_Work, asyncio.Future[Any]]] = []
@@ -139,9 +139,10 @@ def _reporting_outages() -> Iterator[None]:
         raise
 
 
-def _make_read_only(connection: Any, _: object) -> None:
+def _set_up_reader(connection: Any, _: object) -> None:
     with closing(connection.cursor()) as cursor:
         cursor.execute("PRAGMA query_only = ON")
+        cursor.execute("PRAGMA cache_size = -256")  # KiB; every write empties it anyway
 
 
 def _connect_writer(path: Path) -> Connection:
