@@ -147,9 +147,8 @@ async def test_a_burst_is_answered_within_the_limit_on_open_files(discord, sqlit
     bot = await discord.start_bot(sqlite_url)
     resource.prlimit(bot.process.pid, resource.RLIMIT_NOFILE, (240, 240))
     discord.delays = [0.5] * 300
-    for user in range(100, 400):
-        await discord.type(*ROLL, user=user)
-    await eventually(lambda: not discord.delays or "Could not answer" in bot.output)
+    burst = [await discord.type(*ROLL, user=100 + n) for n in range(300)]
+    await eventually(lambda: all(e.messages for e in burst) or "Could not answer" in bot.output)
     assert "ClientConnector" not in bot.output
 
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, event
+from sqlalchemy import URL, AsyncAdaptedQueuePool, Connection, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
@@ -29,6 +29,7 @@ class SqliteStore:
             URL.create("sqlite+aiosqlite", database=str(path)),
             connect_args={"timeout": BUSY_SECONDS},
             isolation_level="AUTOCOMMIT",
+            poolclass=AsyncAdaptedQueuePool,
             pool_size=3,
             max_overflow=0,
             pool_reset_on_return=None,
