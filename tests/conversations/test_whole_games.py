@@ -45,7 +45,9 @@ async def test_an_evening_of_rol_negro(game):
 
     await ana("/opposed challenge rival:@Dani value:pelea against:esquiva reason:Harto de insultos")
     await game.restart(minutes=5)
-    assert "Deke gana a Arturo" in await dani.press("Tirar: Deke", dice=[9, 2, 2, 4, 8, 3])
+    brawl = await dani.press("Tirar: Deke", dice=[9, 2, 2, 4, 8, 3])
+    assert "Deke gana a Arturo" in brawl
+    assert "Arturo 32,9 %, Deke 62,4 %" in brawl
 
     order = await marta("/turns start by:iniciativa tie:agilidad npcs:Jefe, Matón")
     assert "Turno de Jefe" in order.public

@@ -136,7 +136,8 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
         terms = Terms(contest.tiebreak, contest.combat)
         odds = system.odds(first.attempt.stakes, second.attempt.stakes, terms)
         ours, theirs = (words.percent(odds[side]) for side in (Winner.FIRST, Winner.SECOND))
-        footer.append(words.plain("contest.odds", first=ours, second=theirs))
+        a, b = _told_apart(words, first, second)
+        footer.append(words.plain("contest.odds", a=a, first=ours, b=b, second=theirs))
     tie = contest.result_of(first.number) == "tie"
     buttons: tuple[Button, ...] = ()
     if tie and contest.number:
@@ -158,10 +159,13 @@ def _as_opposed(roll: Roll) -> Roll:
     return replace(roll, attempt=replace(roll.attempt, difficulty=None), outcome=outcome)
 
 
+def _told_apart(words: Words, first: Roll, second: Roll) -> tuple[str, str]:
+    a, b = name_of(words, first), name_of(words, second)
+    return (f"{a} #{first.number}", f"{b} #{second.number}") if a == b else (a, b)
+
+
 def _headline(words: Words, contest: Contest, first: Roll, second: Roll) -> tuple[str, Markup]:
-    result, a, b = contest.result_of(first.number), name_of(words, first), name_of(words, second)
-    if a == b:
-        a, b = f"{a} #{first.number}", f"{b} #{second.number}"
+    result, (a, b) = contest.result_of(first.number), _told_apart(words, first, second)
     if contest.combat:
         symbol = {"won": "⚔️", "lost": "🛡️", "tie": "🤝"}[result]
         return symbol, words.say(f"contest.combat_{result}", a=a, b=b)
