@@ -49,6 +49,8 @@ def test_every_key_in_the_source_exists():
         | {f"why.{r}" for r in Reason}
         | {f"outcome.{o}" for o in Outcome}
     )
+    keys |= {command.description_key for command in COMMANDS.values()}
+    keys |= {o.description_key for command in COMMANDS.values() for o in command.options}
     assert keys - {*ENGLISH, *ROUTES, *AFTER_POSTING, "sheet.txt"} == set()
 
 

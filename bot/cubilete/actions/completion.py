@@ -63,7 +63,7 @@ class Values:
 
     def _system(self, ctx: Context, others: Others) -> System:
         name = self.system or others.get("system") or ctx.table.system
-        fitting = (n for n in TABLE_SYSTEMS if SYSTEMS[n].option == self.role)
+        fitting = (n for n in (name, *TABLE_SYSTEMS) if n and SYSTEMS[n].option == self.role)
         return SYSTEMS[next(fitting, None) or (self.links and name) or "quick"]
 
     def _sheet(self, ctx: Context, others: Others) -> Sheet | None:
