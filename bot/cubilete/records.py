@@ -165,9 +165,8 @@ class Roll:
     rival_id: int | None = None
     """The other side of a contest, who shares its secret."""
     request: int | None = None
-    batch_size: int = 1
-    """How many rolls from this one on came from the same command."""
     recipe: Recipe | None = None
+    """Kept on the first roll of a command."""
     repeat_of: int | None = None
     repeated_at: datetime | None = None
     adjustments: tuple[Adjustment, ...] = ()

@@ -61,10 +61,7 @@ def perform(
 ) -> Reply:
     attempt, throws, reason = (_throw_dice if recipe.system == DICE else _throw)(ctx, recipe, sheet)
     first = tables.take_numbers(ctx.db, ctx.place, "roll", len(throws))
-    repeatable = {
-        "recipe": replace(recipe, sheet_id=sheet.id if sheet else None),
-        "batch_size": len(throws),
-    }
+    recipe = replace(recipe, sheet_id=sheet.id if sheet else None)
     made = [
         thrown(
             ctx,
@@ -75,7 +72,7 @@ def perform(
             recipe.visibility,
             reason=reason,
             repeat_of=repeat_of,
-            **(repeatable if number == first else {}),
+            recipe=recipe if number == first else None,
         )
         for number, throw in enumerate(throws, start=first)
     ]

@@ -153,7 +153,6 @@ rolls = Table(
     Column("revealed_from", words_of(Visibility)),
     Column("rival_id", BigInteger),
     Column("request", Integer),
-    Column("batch_size", Integer, nullable=False),
     Column("recipe", Json(Recipe)),
     Column("repeat_of", Integer),
     Column("repeated_at", Utc),

@@ -148,7 +148,6 @@ def upgrade() -> None:
         sa.Column("revealed_from", sa.String(20)),
         sa.Column("rival_id", sa.BigInteger()),
         sa.Column("request", sa.Integer()),
-        sa.Column("batch_size", sa.Integer(), nullable=False),
         sa.Column("recipe", sa.Text()),
         sa.Column("repeat_of", sa.Integer()),
         sa.Column("repeated_at", sa.DateTime()),
