@@ -220,3 +220,56 @@ async def test_odds_with_an_npc_are_never_public(table):
     ).public == ""
     await table.marta("/check skill:7 visibility:secret", dice=[1])
     assert (await table.marta("/luck public:true")).refusal
+
+
+async def test_a_former_gms_old_buttons_open_nothing(table):
+    marta, kept = table.marta, []
+    await marta("/sheet show character:Guardia")
+    kept.append(marta.find("Pelea"))
+    await marta("/request value:percepcion who:@Ana visibility:blind")
+    await table.ana.press("Roll", dice=[1, 2, 3])
+    await marta.press("See result")
+    kept.append(marta.find("Reveal"))
+    await marta("/opposed npc value:171 against:173 visibility:blind", dice=[1, 2, 3, 4, 5, 6])
+    kept.append(marta.find("Reveal"))
+    await table.admin("/table gm user:@Marta remove:true")
+    for button in kept:
+        assert (await marta.press("", on=button)).refusal
+    assert await table.dani.history() == []
+
+
+async def test_a_side_sees_a_secret_contest_but_may_not_reveal_it(table):
+    await table.marta("/opposed call first:@Ana second:@Dani value:173 visibility:secret")
+    assert "173" in (await table.ana.press("Details")).private
+    await table.ana.press("Roll: Arturo")
+    await table.dani.press("Roll: Deke", dice=[1, 1, 1, 4, 5, 6])
+    assert "[Reveal]" not in await table.dani.press("See result")
+    assert "[Reveal]" not in await table.dani("/history show number:1")
+
+
+async def test_a_blind_contests_details_are_not_for_its_sides(table):
+    await table.marta("/opposed call first:@Ana second:@Dani value:173 visibility:blind")
+    assert (await table.ana.press("Details")).refusal
+    assert "173" in (await table.marta.press("Details")).private
+
+
+async def test_a_secret_request_shows_each_player_only_their_own_roll(table):
+    await table.marta("/request value:percepcion+1 visibility:secret")
+    await table.ana.press("Roll", dice=[1, 2, 3])
+    assert "+1" not in (await table.dani.press("Roll", dice=[4, 5, 6])).public
+    own = await table.ana.press("See result")
+    assert ("Arturo" in own.private, "Deke" in own) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "for_a_player", "for_a_gm"),
+    [
+        ("/sombra character:", ["Arturo"], ["Arturo", "Deke", "Guardia"]),
+        ("/sheet unset character:Guardia traits:", [], ["Percepción", "Pelea"]),
+        ("/sombra character:Guardia ref:pel", [], ["Pelea"]),
+        ("/request value:pel", ["Pelea"], ["Pelea"]),
+    ],
+)
+async def test_autocomplete_offers_npcs_only_to_a_gm(table, line, for_a_player, for_a_gm):
+    assert [*(await table.ana.suggestions(line)).values()] == for_a_player
+    assert [*(await table.marta.suggestions(line)).values()] == for_a_gm

@@ -238,3 +238,23 @@ async def test_exported_json_is_versioned(table):
 async def test_a_gm_is_told_when_a_sheet_is_not_hidden(table):
     assert "Players can read" in await table.marta("/sheet import", file=("Jefe.csv", b"Pelea;9"))
     assert "Players can read" in await table.marta("/sheet give player:@Eva character:Guardia")
+
+
+async def test_an_import_confirmed_late_never_overwrites_newer_values(table):
+    await table.ana("/sheet import", file=("Arturo.txt", b"Pelea 1"))
+    await table.marta("/sheet set traits:Pelea 9 character:Arturo")
+    assert (await table.ana.press("Replace")).refusal
+    assert "Pelea 9" in await table.ana("/sheet show")
+
+
+async def test_a_mistake_in_the_edit_form_gives_the_text_back(table):
+    assert (await table.dani.submit(await table.dani("/sheet edit"), "Nadar 3 4 5")).refusal
+    form = await table.dani.press("Fix it")
+    assert form.form["components"][0]["component"]["value"] == "Nadar 3 4 5"
+    assert "Nadar 5" in await table.dani.submit(form, "Nadar 5")
+
+
+async def test_one_character_may_be_taken_from_a_roster(game):
+    roster = ("pnj.csv", b"Nombre,Pelea,Sigilo\nRata,1,2\nJefe,3,4")
+    assert "Pelea 3" in await game.ana("/sheet import name:jefe", file=roster)
+    assert "Rata" not in await game.ana("/sheet list")

@@ -130,3 +130,16 @@ async def test_separating_a_thread_is_no_way_to_take_its_secrets(game):
     await game.ana("/table gm user:@Ana")
     assert (await game.ana("/table set separate:false", at=thread)).refusal
     assert await game.ana.history(at=thread) == []
+
+
+async def test_forgetting_a_gm_keeps_the_players_rolls_without_the_gms_name_or_words(table):
+    await table.marta("/request value:percepcion reason:Marta's trap")
+    await table.ana.press("Roll", dice=[1, 2, 3])
+    await table.marta("/history adjust number:1 mod:+5")
+    await table.marta("/privacy forget")
+    await table.marta.press("Delete everything")
+    [roll] = await table.ana.history()
+    assert (roll["modifier"], len(roll["adjustments"])) == (5, 1)
+    left = str([roll, await table.ana("/table pending"), await table.ana("/table show")])
+    assert "Marta" not in left
+    assert str(table.marta.id) not in left
