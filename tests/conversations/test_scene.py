@@ -72,7 +72,7 @@ def older_next(game):
 async def test_npcs_and_extras_keep_their_values_hidden(table):
     said = await table.marta("/turns start by:percepcion npcs:guardia")
     assert "▶️ Guardia · 🔒" in said.public
-    await table.marta("/turns next")
+    assert "Guardia · 🔒" in (await table.marta("/turns next")).public
     for _ in range(2):
         said = await table.marta("/turns add name:Matón value:171")
     assert is_private(said.messages[0])

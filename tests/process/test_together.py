@@ -37,6 +37,17 @@ async def test_twenty_presses_by_player_and_gm_give_one_result(discord, database
     assert [roll["contest"] for roll in await discord.history()] == [1, 1]
 
 
+async def test_a_second_tap_cannot_change_a_committed_value(discord, sqlite_url):
+    await start(discord, sqlite_url)
+    sides = {"first": ("user", ANA), "second": ("user", DANI), "value": "pelea"}
+    await discord.slash("sheet create", {"name": "Arturo", "traits": "Pelea 8"})
+    card = (await discord.slash("opposed call", sides, user=GM)).original
+    await (await discord.press(card, "Roll: Arturo")).answered()
+    await discord.slash("sheet set", {"traits": "Pelea 30"})
+    assert (await (await discord.press(card, "Roll: Arturo")).answered()).refusal
+    assert "Pelea 8" in text_of(discord.messages[card["id"]])
+
+
 async def test_a_request_card_stays_right_when_answers_arrive_together(discord, database_url):
     await start(discord, database_url)
     players = range(100, 120)
