@@ -1,7 +1,6 @@
 """Recognising how a file is laid out: a roster, a table with headings, or loose rows."""
 
 import re
-from dataclasses import replace
 
 from cubilete import limits
 from cubilete.errors import UserError
@@ -13,6 +12,7 @@ from cubilete.sheets.reader.phrases import is_number, unbullet
 from cubilete.sheets.reader.reading import Found, Reading
 from cubilete.sheets.reader.roster import read_roster
 from cubilete.sheets.reader.rows import Row
+from cubilete.sheets.reader.stacked import pair_up
 from cubilete.text import fold
 
 _TITLE = re.compile(
@@ -25,7 +25,7 @@ def read_rows(rows: list[Row]) -> Reading:
     if roster := read_roster(rows):
         return roster
     found = Found()
-    rows, skipped = _without_notes(_stand_up_horizontal(rows))
+    rows, skipped = _without_notes(pair_up(rows))
     _refuse_mixed_columns(rows)
     in_grid = any(is_grid_row(row.cells) for row in rows)
     columns = None
@@ -84,22 +84,3 @@ def _character_name(row: Row) -> str | None:
         return None if heading else cells[1]
     title = _TITLE.fullmatch(unbullet(cells[0])) if cells else None
     return title[1] if title else None
-
-
-def _stand_up_horizontal(rows: list[Row]) -> list[Row]:
-    """A row of names above a row of numbers becomes one row of pairs."""
-    result: list[Row] = []
-    for row in rows:
-        filled = [at for at, cell in enumerate(row.cells) if cell]
-        above = result[-1].cells if result else ()
-        if (
-            len(filled) > 1
-            and all(is_number(row.cells[at]) and at < len(above) and above[at] for at in filled)
-            and not any(map(is_number, above))
-        ):
-            values = [*row.cells, *[""] * len(above)]
-            pairs = tuple(cell for pair in zip(above, values, strict=False) for cell in pair)
-            result[-1] = replace(row, cells=pairs, by_commas=False)
-        else:
-            result.append(row)
-    return result

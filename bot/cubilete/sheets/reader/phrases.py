@@ -100,7 +100,7 @@ def read_phrase(line: Line, phrase: str, *, in_list: bool) -> list[Entry] | None
             break  # "Vida = 3 x Resistencia"
         number = found["number"] or found["round"] or found["square"]
         brackets = _brackets(found["before"] + found["after"])
-        entries.append(Entry(line, found["name"], brackets, formula=number))
+        entries.append(Entry(line, _without_heading(found["name"]), brackets, formula=number))
         text = text[found.end() :]
     last = _read_rest(line, text) if text else []
     if last is None:
@@ -108,6 +108,14 @@ def read_phrase(line: Line, phrase: str, *, in_list: bool) -> list[Entry] | None
             raise UserError("reader.leftover", text=text)
         return None
     return [replace(e, number=whole_number(e.formula or ""), formula=None) for e in entries] + last
+
+
+def _without_heading(name: str) -> str:
+    """Discord joins the lines of a pasted option: `Atributos Fuerza 5`, or `ATRIBUTOS Tesón 5`."""
+    heading, _, rest = name.partition(" ")
+    known = first_word(rest) in vocabulary.COMMON_TRAITS
+    set_apart = heading.isupper() and rest.capitalize() == rest != rest.upper()
+    return rest if fold(heading) in vocabulary.SECTION and (known or set_apart) else name
 
 
 def _read_rest(line: Line, text: str) -> list[Entry] | None:
