@@ -111,7 +111,7 @@ def read_phrase(line: Line, phrase: str, *, in_list: bool) -> list[Entry] | None
 
 
 def _without_heading(name: str) -> str:
-    """Discord joins the lines of a pasted option: `Atributos Fuerza 5`, or `ATRIBUTOS Tesón 5`."""
+    """A paste may lose its line breaks: `Atributos Fuerza 5`, or `ATRIBUTOS Tesón 5`."""
     heading, _, rest = name.partition(" ")
     known = first_word(rest) in vocabulary.COMMON_TRAITS
     set_apart = heading.isupper() and rest.capitalize() == rest != rest.upper()
