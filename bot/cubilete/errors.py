@@ -1,7 +1,7 @@
 """Errors that people are meant to read."""
 
 from cubilete.reply import Button
-from cubilete_rules.notation import NotationError
+from cubilete_rules.notation import NotationError, Problem
 
 
 class UserError(Exception):
@@ -38,8 +38,11 @@ class SetupError(Exception):
     """Something that the operator must fix, in one sentence that says how."""
 
 
-def explain(error: NotationError, text: str) -> UserError:
-    """The parser's complaint, with an arrow at the place."""
+def explain(error: NotationError, text: str, *, dice: bool = False) -> UserError:
+    """The parser's complaint, with an arrow at the place. `dice` says that they were allowed."""
     at = error.position
     place = text if at is None else f"{text[:at]}▸{text[at:]}"
-    return UserError(f"notation.{error.problem}", place=place, limit=error.limit)
+    key = f"notation.{error.problem}"
+    if dice and error.problem in (Problem.EXPECTED_VALUE, Problem.UNEXPECTED):
+        key += "_in_dice"
+    return UserError(key, place=place, limit=error.limit)

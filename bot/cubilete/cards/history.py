@@ -25,7 +25,9 @@ def page(
     card = Card(
         words.say("history.title"), body, words.plain("history.hint", number=rolls[0].number)
     )
-    text = words.say("history.span", newest=rolls[0].number, oldest=rolls[-1].number)
+    text = words.say(
+        "history.span", newest=rolls[0].number, oldest=rolls[-1].number, count=len(rolls)
+    )
     return Reply(text, card, buttons, private=True)
 
 

@@ -119,7 +119,7 @@ def read_dice(text: str, scope: Scope) -> tuple[notation.Expression, Mapping[str
     try:
         expression = notation.parse(text, names=partial(read_name, terms, words_may_follow=True))
     except NotationError as error:
-        raise explain(error, text) from None
+        raise explain(error, text, dice=True) from None
     shown = Amount(None, write_once(expression, terms.show), write_once(expression), terms.secret())
     return expression, terms.numbers(), shown
 

@@ -40,9 +40,12 @@ _MODIFIER = re.compile(r"(k[hl]?|d[hl]|!|ro?|t)(<=|>=|[≤≥=<>])?(-?[0-9]+)?")
 _COMPARISON = re.compile(r"<=|>=|==?(?![<>])|[≤≥<>]")
 _LIKE_NOTATION = re.compile(
     rf"(?![(\[#]\s*{_LETTER})[-+*/()\[\]<>=≤≥!#%^,.0-9]"
-    r"|(?:d[0-9%#]|x\s*[0-9]|(?:k[hl]?|d[hl]|ro?|rr|t|e)[0-9<>=])|(?:df?|ro?|t)\s*$|df\b",
+    r"|(?:d\s*[0-9%#]|x\s*[0-9]|(?:k[hl]?|d[hl]|ro?|rr|t)\s*[0-9<>=]|e[0-9<>=])"
+    r"|(?:df?|ro?|t)\s*$|df\b",
     re.IGNORECASE,
 )
+# The sum goes on after a word, as in "2d6 daño + 1d4". "espada +1" is only a name.
+_SUM_GOES_ON = re.compile(r"[-+*/]\s*[0-9]*d[0-9%#]|[+*]\s+[0-9]", re.IGNORECASE)
 
 
 def parse(text: str, *, names: NameReader | None = None) -> Expression:
@@ -110,7 +113,13 @@ class _Parser:
     def comment(self) -> str:
         if not self.peek():
             return ""
-        if not self.text[self.at - 1].isspace() or _LIKE_NOTATION.match(self.text, self.at):
+        like_notation = (
+            not self.text[self.at - 1].isspace()
+            or not self.dice_count  # "3 dados de 6" is not a roll of 3
+            or _LIKE_NOTATION.match(self.text, self.at)
+            or (self.peek() != "#" and _SUM_GOES_ON.search(self.text, self.at))
+        )
+        if like_notation:
             raise NotationError(Problem.UNEXPECTED, self.at)
         return self.original[self.at :].removeprefix("#").strip()
 
