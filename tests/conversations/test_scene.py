@@ -97,3 +97,20 @@ async def test_apparent_wounds_do_not_replace_the_real_ones(table):
     await table.marta("/track set name:heridas value:2 character:Arturo hidden:false")
     assert "heridas 🔒 9\nheridas 2" in await table.marta("/track show character:Arturo")
     assert (await table.ana("/track set name:heridas max:-3")).refusal
+
+
+async def test_a_counter_may_be_set_as_it_is_shown(table):
+    assert "balas 12/30" in await table.ana("/track set name:balas value:12/30")
+    assert "balas 3/30" in await table.ana("/track set name:balas value:resistencia/2")
+
+
+async def test_abbreviating_a_hidden_counter_does_not_announce_its_value(table):
+    await table.marta("/track set name:heridas reales character:Arturo hidden:true")
+    line = "/track set name:heridas value:9 character:Arturo"
+    assert "heridas reales" in (await table.marta(line)).refusal
+    assert "heridas 9" in (await table.marta(f"{line} hidden:false")).public
+
+
+async def test_a_misspelt_tie_trait_starts_nothing(table):
+    assert "agilidda" in (await table.marta("/turns start by:percepcion tie:agilidda")).refusal
+    assert (await table.marta("/turns start by:percepcion tie:sigilo")).public

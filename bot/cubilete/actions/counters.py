@@ -3,6 +3,7 @@
 To a player a hidden counter does not exist, so a visible one may share its name.
 """
 
+import re
 from dataclasses import replace
 
 from cubilete import limits
@@ -20,6 +21,8 @@ from cubilete.sheets.values import read_value
 from cubilete.store import sheets
 from cubilete.text import fold, signed
 
+_OUT_OF = re.compile(r"([-+−]?\d+)\s*/\s*(\d+)")  # `12/30`, as a counter is shown
+
 
 def known(ctx: Context, sheet: Sheet) -> list[Counter]:
     return sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
@@ -33,10 +36,29 @@ def _named(ctx: Context, sheet: Sheet, name: str, hidden: bool | None, *, whole:
     return names.one(name, "track.unknown", whole=whole)
 
 
+def _to_set(ctx: Context, sheet: Sheet, name: str, hidden: bool | None) -> Counter | None:
+    """The counter with this whole name, or None for a new one."""
+    counters = known(ctx, sheet)
+    same = [counter for counter in counters if fold(counter.name) == fold(name)]
+    if same:
+        return _named(ctx, sheet, name, hidden, whole=True) if same[1:] else same[0]
+    # A new counter would be visible, and announce the value that was meant for the hidden one.
+    meant = Names((c.name, c.name) for c in counters if c.hidden).matching(name)
+    if meant and hidden is None:
+        raise UserError("track.like_hidden", name=name, hidden=meant[0])
+    return None
+
+
 def _number(ctx: Context, sheet: Sheet, text: str) -> tuple[int, bool]:
     """The number, and whether it comes from an NPC."""
     amount = read_value(text, characters.scope(ctx, sheet))
     return amount.number, amount.secret
+
+
+def _maximum(sheet: Sheet, text: str) -> str | None:
+    if sheet.traits.evaluate(text) < 0:
+        raise UserError("track.negative_maximum")
+    return None if text == "0" else sheet.traits.spell_out(text)
 
 
 def set_(
@@ -50,11 +72,9 @@ def set_(
     sheet, name = characters.changeable(ctx, character), checked_name(name)
     if hidden and not ctx.is_gm:
         raise UserError("track.hidden_gm_only")
-    counters = known(ctx, sheet)
-    same = [counter for counter in counters if fold(counter.name) == fold(name)]
-    counter = (
-        _named(ctx, sheet, name, hidden, whole=True) if len(same) > 1 else next(iter(same), None)
-    )
+    shown = _OUT_OF.fullmatch(value)
+    value, limit = (shown[1], max or shown[2]) if shown else (value, max)
+    counters, counter = known(ctx, sheet), _to_set(ctx, sheet, name, hidden)
     if counter and counter.hidden and hidden is False and value:
         counter = None  # apparent wounds go beside the real ones, not over them
     changed = counter or Counter(name, 0)
@@ -63,9 +83,7 @@ def set_(
     if sum(c.hidden == changed.hidden for c in counters if c is not counter) >= limits.COUNTERS:
         raise UserError("error.too_many_counters", limit=limits.COUNTERS)
     number, secret = _number(ctx, sheet, value) if value else (changed.value, False)
-    if max and sheet.traits.evaluate(max) < 0:
-        raise UserError("track.negative_maximum")
-    maximum = (None if max == "0" else sheet.traits.spell_out(max)) if max else changed.maximum
+    maximum = _maximum(sheet, limit) if limit else changed.maximum
     changed = replace(changed, value=number, maximum=maximum)
     sheets.save_counter(ctx.db, sheet.id, changed)
     return _reply(ctx, sheet, changed, secret=secret)

@@ -61,11 +61,11 @@ def _rejoined(ctx: Context) -> Table:
     if sheets.listing(ctx.db, ctx.table.id):
         raise UserError("table.has_sheets")
     if not (ctx.is_gm or ctx.caller.manages or _is_free_to_take(ctx)):
-        raise UserError("table.may_not_set")  # its secrets would pass to the channel's GMs
+        raise UserError("table.may_not_rejoin")  # its secrets would pass to the channel's GMs
     parent = tables.find(ctx.db, Place(ctx.place.root_id, None, ctx.place.guild_id))
     its_gms = tables.gms_of(ctx.db, parent.id)
     if its_gms and ctx.me.id not in its_gms and not ctx.caller.manages:
-        raise UserError("table.may_not_set")
+        raise UserError("table.may_not_rejoin")
     tables.remove(ctx.db, ctx.table.id)
     return parent
 

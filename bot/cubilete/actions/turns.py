@@ -40,6 +40,8 @@ def start(ctx: Context, by: str, tie: str = "", npcs: str = "") -> Reply:
         order = _with(order, _turn(ctx, order, sheet.name, sheet, ""))
     if left_out and not order.turns:
         raise left_out[0][1]
+    if order.turns and all(turn.tie is None for turn in order.turns) and tie:
+        raise UserError("turns.unknown_tie", name=tie)
     order = replace(order, current=0)
     names = [name for name, _ in left_out]
     notes = [ctx.words.say("turns.left_out", names=names, count=len(names))] if names else []
@@ -60,7 +62,7 @@ def add(ctx: Context, name: str, value: str = "") -> Reply:
     except UnknownTraitError:
         if value:
             raise
-        raise UserError("turns.needs_value", name=name) from None
+        raise UserError("turns.needs_value", name=name, by=order.by) from None
     if sheet is None and ctx.is_gm:
         turn = replace(turn, secret=True)
     grown = _with(order, turn)
