@@ -258,3 +258,11 @@ async def test_one_character_may_be_taken_from_a_roster(game):
     roster = ("pnj.csv", b"Nombre,Pelea,Sigilo\nRata,1,2\nJefe,3,4")
     assert "Pelea 3" in await game.ana("/sheet import name:jefe", file=roster)
     assert "Rata" not in await game.ana("/sheet list")
+
+
+async def test_an_import_names_what_it_would_lose_and_spares_what_a_counter_needs(table):
+    file = ("Deke.txt", b"Esquiva 16")
+    assert "lose 2 traits: Agilidad, Percepción" in await table.dani("/sheet import", file=file)
+    await table.dani("/track set name:heridas max:3*agilidad")
+    assert "used by: heridas" in (await table.dani.press("Replace")).refusal
+    assert "used by: heridas" in (await table.dani("/sheet import", file=file)).refusal

@@ -1,4 +1,4 @@
-"""Storing whole sheets, for `/sheet create` and `/sheet import`."""
+"""Storing sheets: what typed, pasted and imported ones share."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,8 @@ from cubilete.errors import UserError
 from cubilete.markup import Markup, join
 from cubilete.reply import Reply
 from cubilete.sheets.binding import Line
-from cubilete.sheets.sheet import Portable
+from cubilete.sheets.sheet import Portable, Sheet
+from cubilete.sheets.traits import Traits, names_in
 from cubilete.store import sheets
 
 
@@ -18,6 +19,15 @@ def check_may_create(ctx: Context, *, npc: bool, count: int = 1) -> None:
         raise UserError("sheet.npc_gm_only" if ctx.gms else "sheet.npc_needs_gm")
     if count and len(sheets.listing(ctx.db, ctx.table.id)) + count > limits.SHEETS:
         raise UserError("error.too_many_sheets", limit=limits.SHEETS)
+
+
+def check_counters_survive(ctx: Context, sheet: Sheet, traits: Traits) -> None:
+    """Refuses to remove what a counter's maximum needs. A hidden counter may not be named."""
+    for counter in sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm):
+        if counter.maximum and sheet.traits.binds(counter.maximum):
+            needed = names_in(sheet.traits.parse(counter.maximum))
+            if lost := sorted(name for name in needed if not traits.exact(name)):
+                raise UserError("error.trait_in_use", name=lost[0], users=[counter.name])
 
 
 def add(ctx: Context, sheet: Portable) -> None:

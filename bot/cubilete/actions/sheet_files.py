@@ -12,6 +12,7 @@ from cubilete.actions.context import Context, Job
 from cubilete.actions.sheets import namesake, noted
 from cubilete.cards import sheets as cards
 from cubilete.errors import UserError
+from cubilete.markup import Markup, join
 from cubilete.reply import NO_TEXT, File, Reply
 from cubilete.sheets import native
 from cubilete.sheets.binding import Line
@@ -21,6 +22,8 @@ from cubilete.sheets.sheet import Portable, Sheet
 from cubilete.sheets.writing import to_csv
 from cubilete.store import sheets
 from cubilete.text import shorten
+
+_LISTED_LENGTH = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +69,9 @@ def _targets(ctx: Context, found: list[Portable]) -> list[Sheet | None]:
         other = namesake(listed, name, npc=sheet.npc) or namesake(listed, name, npc=ctx.is_gm)
         if other and (not characters.controls(ctx, other) or (sheet.npc and other.owner_id)):
             raise UserError("sheet.name_taken", name=other.name)
-        targets.append(characters.by_id(ctx, other.id) if other else None)
+        targets.append(target := characters.by_id(ctx, other.id) if other else None)
+        if target and sheet.counters is None:
+            saving.check_counters_survive(ctx, target, sheet.traits)
     saving.check_may_create(ctx, npc=any(s.npc for s in found), count=targets.count(None))
     return targets
 
@@ -76,15 +81,27 @@ def _import(ctx: Context, found: list[Portable], report: Reply) -> Reply:
     if not any(targets):
         return replace(report, text=_apply(ctx, found, targets).text)
     names = [target.name for target in targets if target]
+    asked = ctx.words.say("sheet.replace_question", names=names[:10], count=len(names))
     question = questions.confirm(
         ctx,
         "sheet.import",
-        ctx.words.say("sheet.replace_question", names=names[:10], count=len(names)),
+        join([asked, _losses(ctx, found, targets)], " "),
         "button.replace",
         sheets=[native.to_object(sheet) for sheet in found],
         versions=_versions(targets),
     )
     return replace(question, card=report.card)
+
+
+def _losses(ctx: Context, found: list[Portable], targets: list[Sheet | None]) -> Markup | None:
+    lost = {
+        trait.name: None
+        for sheet, target in zip(found, targets, strict=True)
+        for trait in (target.traits if target else ())
+        if not sheet.traits.exact(trait.name)
+    }
+    names = shorten(", ".join(lost), _LISTED_LENGTH)
+    return ctx.words.say("sheet.would_lose", names=names, count=len(lost)) if lost else None
 
 
 def _versions(targets: list[Sheet | None]) -> list[list[int] | None]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cubilete import limits
 from cubilete.actions import characters, questions
 from cubilete.actions.context import Context
-from cubilete.actions.saving import check_may_create, save_new
+from cubilete.actions.saving import check_counters_survive, check_may_create, save_new
 from cubilete.actions.sheets import check_name_is_free, noted
 from cubilete.cards import sheets as cards
 from cubilete.errors import UserError
@@ -15,7 +15,7 @@ from cubilete.sheets.binding import Line, bind
 from cubilete.sheets.names import checked_name
 from cubilete.sheets.reader import Reading, read_edited, read_text
 from cubilete.sheets.sheet import Portable, Sheet
-from cubilete.sheets.traits import Traits, names_in
+from cubilete.sheets.traits import Traits
 from cubilete.sheets.writing import to_line
 from cubilete.store import sheets
 
@@ -111,12 +111,7 @@ def unset(ctx: Context, traits: str, character: str = "") -> Reply:
 
 
 def _save(ctx: Context, sheet: Sheet, traits: Traits) -> None:
-    """Refuses to remove what a counter's maximum needs. A hidden counter may not be named."""
-    for counter in sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm):
-        if counter.maximum and sheet.traits.binds(counter.maximum):
-            needed = names_in(sheet.traits.parse(counter.maximum))
-            if lost := sorted(name for name in needed if not traits.exact(name)):
-                raise UserError("error.trait_in_use", name=lost[0], users=[counter.name])
+    check_counters_survive(ctx, sheet, traits)
     sheets.set_traits(ctx.db, sheet.id, traits)
 
 

@@ -1,6 +1,7 @@
 """A table whose headings say which column is which, such as our own CSV."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from cubilete.sheets.reader import vocabulary
 from cubilete.sheets.reader.phrases import is_number, whole_number
@@ -8,22 +9,26 @@ from cubilete.sheets.reader.rows import Row
 from cubilete.sheets.sheet import Counter
 from cubilete.text import fold
 
+_ONLY_NAMES = vocabulary.NAME_COLUMN - vocabulary.LINK_COLUMN
+
 
 @dataclass(frozen=True, slots=True)
 class Columns:
     roles: dict[str, int]
     numbering: frozenset[int]
+    side_by_side: tuple[tuple[slice, "Columns"], ...] = ()
 
     @classmethod
     def from_heading(cls, row: Row) -> "Columns | None":
-        """None unless the row is a heading. Two tables side by side give columns with no roles."""
+        """None unless the row is a heading."""
         words = [fold(cell).rstrip(":.") for cell in row.cells]
         values = [at for at, word in enumerate(words) if word in vocabulary.VALUE_COLUMN]
         names = [at for at, word in enumerate(words) if word in vocabulary.NAME_COLUMN]
         if not values or not names or any(map(is_number, words)):
             return None
         if len(values) > 1:
-            return cls({}, frozenset())
+            parts = ((part, cls.from_heading(_part(row, part))) for part in _tables(words, values))
+            return cls({}, frozenset(), tuple((p, c or cls({}, frozenset())) for p, c in parts))
         links = [at for at, word in enumerate(words) if word in vocabulary.LINK_COLUMN]
         name = next((at for at in names if at not in links), names[0])
         roles = {"name": name, "value": values[0]}
@@ -47,6 +52,9 @@ class Columns:
 
     def arrange(self, row: Row) -> Row:
         """The row as name, value, and then whatever else it holds."""
+        if self.side_by_side:
+            parts = (columns.arrange(_part(row, part)) for part, columns in self.side_by_side)
+            return replace(row, cells=tuple(cell for part in parts for cell in part.cells))
         name, link, value = (self._cell(row, role) for role in ("name", "link", "value"))
         if not name or is_number(name) or is_number(link):
             return row
@@ -59,3 +67,18 @@ class Columns:
         others.sort(key=lambda cell: not is_number(cell))  # so that a second value is noticed
         label = f"{name} ({link})" if any(map(str.isalpha, link)) else name
         return replace(row, cells=(label, value, *others))
+
+
+def _part(row: Row, columns: slice) -> Row:
+    return replace(row, cells=row.cells[columns])
+
+
+def _tables(words: list[str], values: list[int]) -> list[slice]:
+    """Where each of several tables lies. One starts after a gap, or else at its name."""
+    starts = [0]
+    for left, right in pairwise(values):
+        between = range(left + 1, right)
+        after_gap = [at + 1 for at in between if not words[at]]
+        named = [at for at in between if words[at] in _ONLY_NAMES]
+        starts.append([*after_gap, *named, max(left + 1, right - 1)][0])
+    return [slice(start, end) for start, end in pairwise([*starts, None])]

@@ -16,13 +16,14 @@ _WORD = rf"{_LETTER}(?:[\w']|[-/&](?=\w)|\.(?!\.|\s*[-+]?\d))*+"
 _NAME = rf"{_WORD}(?:[ ](?:[&/][ ])?{_WORD})*+"
 _BRACKETS = rf"(?:\s*(?!\([-+]?\d){_BRACKET})*+"
 _NUMBER = r"[-+]?\d+(?:[.,/]\d+)*+"
+_CALIBRE = rf"\d++(?![dD]\d){_LETTER}\w*+(?=[\s:=]+[-+]?\d)"  # "Pistola 9mm 6"
 
 _BULLET = re.compile(rf"^(?:\d+[.)]\s+(?={_LETTER}))?[^\w(]*")
 _BARE_NUMBER = re.compile(
     r"[-+]?\s?\d+(?:[.,/]\d+)?(?:[eE][-+]?\d\d?)?|[-+]?\d{1,3}(?:[., ]\d{3})+(?:[.,]\d+)?"
 )
 _PAIR = re.compile(
-    rf"""(?P<name>{_NAME}(?:\ \d+(?=\s*[:=]))?)(?P<before>{_BRACKETS})
+    rf"""(?P<name>{_NAME}(?:\ \d+(?=\s*[:=])|\ {_CALIBRE})?)(?P<before>{_BRACKETS})
     (?P<gap>\s*(?:[:=→]|->|=>|\.\.|…|[._·]\s)[\s._·…]*+|\s*-++\s+|\s+|(?<=\))|(?=[(\[]))
     (?:(?P<number>{_NUMBER})|\((?P<round>{_NUMBER})\)|\[(?P<square>{_NUMBER})\])
     (?P<after>{_BRACKETS})
