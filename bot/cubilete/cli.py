@@ -69,6 +69,8 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
         from cubilete.operating import doctor
 
         return await doctor(settings)
+    if settings.faults:
+        raise SetupError(" ".join(settings.faults))
     if command == "run":
         from cubilete.discord_app.running import run_bot
 

@@ -24,6 +24,7 @@ class Settings:
     metrics_host: str = "127.0.0.1"
     log_level: str = "INFO"
     max_pending: int = 500
+    faults: tuple[str, ...] = ()
 
 
 def load_settings() -> Settings:
@@ -36,39 +37,45 @@ def load_settings() -> Settings:
 
 
 def read_settings(source: Mapping[str, str | None]) -> Settings:
+    """A setting that is wrong takes its default, and is listed in `faults`."""
     given = {name: value.strip() for name, value in source.items() if value and value.strip()}
+    faults: list[str] = []
 
     def number(name: str, largest: int) -> int | None:
-        if name not in given:
-            return None
-        if not given[name].isdecimal() or not 1 <= int(given[name]) <= largest:
-            raise SetupError(f"{name} must be a whole number from 1 to {largest}.")
-        return int(given[name])
+        if given.get(name, "").isdecimal() and 1 <= int(given[name]) <= largest:
+            return int(given[name])
+        if name in given:
+            faults.append(f"{name} must be a whole number from 1 to {largest}.")
+        return None
 
-    level, shard_count = given.get("LOG_LEVEL", "INFO").upper(), number("SHARD_COUNT", 10_000)
-    if level not in _LOG_LEVELS:
-        raise SetupError(f"LOG_LEVEL must be one of {', '.join(_LOG_LEVELS)}.")
     default_file = user_data_path("cubilete", appauthor=False) / "cubilete.db"
     defaults = Settings(f"sqlite:///{default_file}")
+    level, shard_count = given.get("LOG_LEVEL", "INFO").upper(), number("SHARD_COUNT", 10_000)
+    if level not in _LOG_LEVELS:
+        faults.append(f"LOG_LEVEL must be one of {', '.join(_LOG_LEVELS)}.")
+        level = defaults.log_level
     return Settings(
         database_url=given.get("DATABASE_URL", defaults.database_url),
         token=given.get("DISCORD_TOKEN", ""),
         guild_id=number("DISCORD_GUILD_ID", 2**63 - 1),
         shard_count=shard_count,
-        shard_ids=_shard_ids(given.get("SHARD_IDS"), shard_count),
+        shard_ids=_shard_ids(given.get("SHARD_IDS"), shard_count, faults),
         metrics_port=number("METRICS_PORT", 65_535),
         metrics_host=given.get("METRICS_HOST", defaults.metrics_host),
         log_level=level,
         max_pending=number("MAX_PENDING", 100_000) or defaults.max_pending,
+        faults=tuple(faults),
     )
 
 
-def _shard_ids(text: str | None, count: int | None) -> tuple[int, ...] | None:
+def _shard_ids(text: str | None, count: int | None, faults: list[str]) -> tuple[int, ...] | None:
     if text is None:
         return None
-    if count is None:
-        raise SetupError("SHARD_IDS needs SHARD_COUNT, the number of shards in all processes.")
     parts = text.replace(",", " ").split()
-    if not parts or not all(part.isdecimal() and int(part) < count for part in parts):
-        raise SetupError(f"SHARD_IDS must be numbers from 0 to {count - 1}, such as 0,1.")
-    return tuple(sorted(set(map(int, parts))))
+    if count is None:
+        faults.append("SHARD_IDS needs SHARD_COUNT, the number of shards in all processes.")
+    elif not parts or not all(part.isdecimal() and int(part) < count for part in parts):
+        faults.append(f"SHARD_IDS must be numbers from 0 to {count - 1}, such as 0,1.")
+    else:
+        return tuple(sorted(set(map(int, parts))))
+    return None

@@ -16,8 +16,8 @@ async def doctor(settings: Settings) -> int:
     """Reports on everything rather than stopping at the first fault, and changes nothing."""
     from cubilete.discord_app.running import inspect_token
 
-    print("ok   settings: all valid")
-    faults = 0
+    faults = len(settings.faults)
+    print("\n".join(f"FIX  settings: {f}" for f in settings.faults) or "ok   settings: all valid")
     for name, check in (
         ("database", inspect_store(settings.database_url)),
         ("token", inspect_token(settings)),

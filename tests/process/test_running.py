@@ -113,8 +113,11 @@ async def test_doctor_says_what_to_fix_and_changes_nothing(discord, sqlite_url, 
     assert await well.wait() == 0, well.output
     assert not (tmp_path / "cubilete.db").exists()
     (tmp_path / "cubilete.db").write_text("not a database, but long enough to look at" * 9)
-    ill = await discord.launch("doctor", DISCORD_TOKEN="wrong", DATABASE_URL=sqlite_url)
+    ill = await discord.launch(
+        "doctor", DISCORD_TOKEN="wrong", DATABASE_URL=sqlite_url, LOG_LEVEL="x", SHARD_IDS=1
+    )
     assert await ill.wait() == 1
+    assert ill.output.count("FIX  settings") == 2
     assert "FIX  database" in ill.output
     assert "FIX  token" in ill.output
 

@@ -107,6 +107,8 @@ def back_up(path: Path, target: Path) -> None:
         raise SetupError(f"There is no database at {path} to back up.")
     if target.exists():
         raise SetupError(f"{target} already exists. Choose a new file name.")
+    if not target.parent.is_dir():
+        raise SetupError(f"There is no folder {target.parent} to back up into.")
     partial = target.with_name(f"{target.name}.partial")
     try:
         partial.touch(mode=0o600)
