@@ -47,7 +47,7 @@ async def test_an_evening_of_rol_negro(game):
     await game.restart(minutes=5)
     brawl = await dani.press("Tirar: Deke", dice=[9, 2, 2, 4, 8, 3])
     assert "Deke gana a Arturo" in brawl
-    assert "Arturo 32,9 %, Deke 62,4 %" in brawl
+    assert "Deke tenía un 62,4 %" in brawl
 
     order = await marta("/turns start by:iniciativa tie:agilidad npcs:Jefe, Matón")
     assert "Turno de Jefe" in order.public
@@ -102,7 +102,9 @@ async def test_a_week_of_dsharp_by_post(game):
 
     await marta("/opposed call first:@Ana second:@Dani value:strength reason:Arm wrestling")
     await dani.press("Roll: Tobias")
-    assert "Wren and Tobias tie" in await ana.press("Roll: Wren", dice=[10, 13])
+    tie = await ana.press("Roll: Wren", dice=[10, 13])
+    assert "Wren and Tobias tie" in tie
+    assert "4.1% chance of a tie" in tie
     await ana.press("Go again")
     assert "Higher total (17 to 7)" in await dani.press("Roll: Tobias", dice=[15, 2])
     await dani("/opposed challenge rival:@Ana value:stealth")

@@ -1,7 +1,8 @@
 """A contest's cards: waiting, closed and decided."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from cubilete.cards import parts
 from cubilete.cards.parts import lines, name_of
@@ -135,9 +136,7 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
     if system and not any(roll.attempt.masked_total for roll in (first, second)):
         terms = Terms(contest.tiebreak, contest.combat)
         odds = system.odds(first.attempt.stakes, second.attempt.stakes, terms)
-        ours, theirs = (words.percent(odds[side]) for side in (Winner.FIRST, Winner.SECOND))
-        a, b = _told_apart(words, first, second)
-        footer.append(words.plain("contest.odds", a=a, first=ours, b=b, second=theirs))
+        footer.append(_chance_it_had(words, contest, odds, _told_apart(words, first, second)))
     tie = contest.result_of(first.number) == "tie"
     buttons: tuple[Button, ...] = ()
     if tie and contest.number:
@@ -149,6 +148,15 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
     return Reply(
         outcome, Card(join([symbol, outcome], " "), body, " · ".join(footer), tone), buttons
     )
+
+
+def _chance_it_had(
+    words: Words, contest: Contest, odds: Mapping[Winner, Fraction], names: tuple[str, str]
+) -> str:
+    assert contest.verdict
+    winner = contest.verdict.winner
+    key = "contest.odds_tie" if winner is Winner.TIE else "contest.odds"
+    return words.plain(key, who=names[winner is Winner.SECOND], percent=words.percent(odds[winner]))
 
 
 def _as_opposed(roll: Roll) -> Roll:
