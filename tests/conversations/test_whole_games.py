@@ -47,7 +47,7 @@ async def test_an_evening_of_rol_negro(game):
     await game.restart(minutes=5)
     brawl = await dani.press("Tirar: Deke", dice=[9, 2, 2, 4, 8, 3])
     assert "Deke gana a Arturo" in brawl
-    assert "Deke tenía un 62,4 %" in brawl
+    assert "#6, #7 · 62,4 % de probabilidad" in brawl
 
     order = await marta("/turns start by:iniciativa tie:agilidad npcs:Jefe, Matón")
     assert "Turno de Jefe" in order.public
@@ -104,7 +104,7 @@ async def test_a_week_of_dsharp_by_post(game):
     await dani.press("Roll: Tobias")
     tie = await ana.press("Roll: Wren", dice=[10, 13])
     assert "Wren and Tobias tie" in tie
-    assert "4.1% chance of a tie" in tie
+    assert "#6, #7 · this was 4.1% likely" in tie
     await ana.press("Go again")
     assert "Higher total (17 to 7)" in await dani.press("Roll: Tobias", dice=[15, 2])
     await dani("/opposed challenge rival:@Ana value:stealth")

@@ -1,8 +1,7 @@
 """A contest's cards: waiting, closed and decided."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from cubilete.cards import parts
 from cubilete.cards.parts import lines, name_of
@@ -125,6 +124,7 @@ def hidden_notice(words: Words, contest: Contest) -> Reply:
 
 def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: bool = False) -> Reply:
     """`rolls` are the first side's and the second's."""
+    assert contest.verdict
     first, second = (_as_opposed(roll) for roll in rolls)
     symbol, outcome = _headline(words, contest, first, second)
     body = parts.paragraphs(
@@ -136,7 +136,8 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
     if system and not any(roll.attempt.masked_total for roll in (first, second)):
         terms = Terms(contest.tiebreak, contest.combat)
         odds = system.odds(first.attempt.stakes, second.attempt.stakes, terms)
-        footer.append(_chance_it_had(words, contest, odds, _told_apart(words, first, second)))
+        chance = words.percent(odds[contest.verdict.winner])
+        footer.append(words.plain("contest.odds", percent=chance))
     tie = contest.result_of(first.number) == "tie"
     buttons: tuple[Button, ...] = ()
     if tie and contest.number:
@@ -150,15 +151,6 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
     )
 
 
-def _chance_it_had(
-    words: Words, contest: Contest, odds: Mapping[Winner, Fraction], names: tuple[str, str]
-) -> str:
-    assert contest.verdict
-    winner = contest.verdict.winner
-    key = "contest.odds_tie" if winner is Winner.TIE else "contest.odds"
-    return words.plain(key, who=names[winner is Winner.SECOND], percent=words.percent(odds[winner]))
-
-
 def _as_opposed(roll: Roll) -> Roll:
     """A compared roll, without its difficulty and the grade that came from it."""
     if roll.attempt.difficulty is None:
@@ -167,13 +159,10 @@ def _as_opposed(roll: Roll) -> Roll:
     return replace(roll, attempt=replace(roll.attempt, difficulty=None), outcome=outcome)
 
 
-def _told_apart(words: Words, first: Roll, second: Roll) -> tuple[str, str]:
-    a, b = name_of(words, first), name_of(words, second)
-    return (f"{a} #{first.number}", f"{b} #{second.number}") if a == b else (a, b)
-
-
 def _headline(words: Words, contest: Contest, first: Roll, second: Roll) -> tuple[str, Markup]:
-    result, (a, b) = contest.result_of(first.number), _told_apart(words, first, second)
+    result, a, b = contest.result_of(first.number), name_of(words, first), name_of(words, second)
+    if a == b:
+        a, b = f"{a} #{first.number}", f"{b} #{second.number}"
     if contest.combat:
         symbol = {"won": "⚔️", "lost": "🛡️", "tie": "🤝"}[result]
         return symbol, words.say(f"contest.combat_{result}", a=a, b=b)
