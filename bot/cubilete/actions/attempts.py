@@ -1,16 +1,18 @@
 """From typed options to an attempt, and from an attempt to a roll."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from cubilete.actions import characters
 from cubilete.actions.context import Context
-from cubilete.errors import SystemNeededError, UnknownTraitError, UserError
+from cubilete.errors import SystemNeededError, UnknownTraitError, UserError, explain
 from cubilete.records import Attempt, Roll, Visibility
 from cubilete.sheets.sheet import Sheet
 from cubilete.sheets.values import Amount, Scope, read_value
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Throw
+from cubilete_rules import notation
 
 
 def chosen_system(ctx: Context, typed: str, *, combat: bool = False) -> System:
@@ -92,6 +94,17 @@ def read_asked(ctx: Context, system: System, asked: str, sheet: Sheet | None) ->
         return read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
     except UserError:
         return None
+
+
+def roll_notation(
+    ctx: Context, expression: notation.Expression, values: Mapping[str, int], typed: str
+) -> list[Throw]:
+    """One throw for each repeat. `typed` is what an error points into."""
+    try:
+        results = notation.roll(expression, die=ctx.die, values=values)
+    except notation.NotationError as error:
+        raise explain(error, typed) from None
+    return [Throw(r.faces, r.total, r.outcome, r.working) for r in results]
 
 
 def thrown(

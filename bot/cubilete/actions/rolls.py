@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 from cubilete.actions import characters
-from cubilete.actions.attempts import chosen_visibility, read_attempt, thrown
+from cubilete.actions.attempts import chosen_visibility, read_attempt, roll_notation, thrown
 from cubilete.actions.context import Context
 from cubilete.cards import rolls as cards
-from cubilete.errors import UserError, explain
+from cubilete.errors import UserError
 from cubilete.limits import REASON_LENGTH
 from cubilete.records import ANYONE, DICE, Attempt, Recipe, Roll, Visibility
 from cubilete.reply import Button, Reply, whisper
@@ -18,7 +18,6 @@ from cubilete.store import rolls, tables
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import Throw
 from cubilete.text import shorten
-from cubilete_rules import notation
 
 _DOUBLE_TAP = timedelta(seconds=10)
 
@@ -94,11 +93,7 @@ def _throw_dice(
     ctx: Context, recipe: Recipe, sheet: Sheet | None
 ) -> tuple[Attempt, list[Throw], str]:
     expression, values, shown = read_dice(recipe.value, characters.scope(ctx, sheet))
-    try:
-        results = notation.roll(expression, die=ctx.die, values=values)
-    except notation.NotationError as error:
-        raise explain(error, recipe.value) from None
-    throws = [Throw(r.faces, r.total, r.outcome, r.working) for r in results]
+    throws = roll_notation(ctx, expression, values, recipe.value)
     reason = shorten(" · ".join(filter(None, [expression.comment, recipe.reason])), REASON_LENGTH)
     return Attempt(DICE, shown), throws, reason
 

@@ -6,9 +6,10 @@ from itertools import count
 
 from cubilete import limits
 from cubilete.actions import calls, characters
+from cubilete.actions.attempts import roll_notation
 from cubilete.actions.context import Context
 from cubilete.cards import turns as cards
-from cubilete.errors import UnknownTraitError, UserError, explain
+from cubilete.errors import UnknownTraitError, UserError
 from cubilete.markup import Markup, join
 from cubilete.records import ANYONE, Turn, TurnOrder
 from cubilete.reply import Reply
@@ -17,7 +18,6 @@ from cubilete.sheets.sheet import Sheet
 from cubilete.sheets.values import read_dice, read_value
 from cubilete.store import tables, turns
 from cubilete.text import fold
-from cubilete_rules import notation
 
 _HAS_DICE = re.compile(r"(?<![^\W\d])d(?:[0-9%#]|f\b)", re.IGNORECASE)
 
@@ -94,10 +94,7 @@ def _initiative(ctx: Context, text: str, sheet: Sheet | None) -> tuple[int, bool
     expression, values, shown = read_dice(text, scope)
     if expression.comment or expression.repeats > 1:
         raise UserError("turns.one_roll")
-    try:
-        [result] = notation.roll(expression, die=ctx.die, values=values)
-    except notation.NotationError as error:
-        raise explain(error, text) from None
+    [result] = roll_notation(ctx, expression, values, text)
     special = cards.PLACE_OF.get(result.outcome) if result.outcome else None
     return special or result.total or 0, shown.secret
 
