@@ -28,20 +28,18 @@ def known(ctx: Context, sheet: Sheet) -> list[Counter]:
     return sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
 
 
-def _named(ctx: Context, sheet: Sheet, name: str, hidden: bool | None, *, whole: bool) -> Counter:
-    counters = [c for c in known(ctx, sheet) if hidden in (None, c.hidden)]
-    names = Names((counter.name, counter) for counter in counters)
+def _named(counters: list[Counter], name: str, hidden: bool | None, *, whole: bool) -> Counter:
+    names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
     if len({counter.hidden for counter in names.exact(name)}) > 1:
         raise UserError("track.which", name=name)
     return names.one(name, "track.unknown", whole=whole)
 
 
-def _to_set(ctx: Context, sheet: Sheet, name: str, hidden: bool | None) -> Counter | None:
+def _to_set(counters: list[Counter], name: str, hidden: bool | None) -> Counter | None:
     """The counter with this whole name, or None for a new one."""
-    counters = known(ctx, sheet)
     same = [counter for counter in counters if fold(counter.name) == fold(name)]
     if same:
-        return _named(ctx, sheet, name, hidden, whole=True) if same[1:] else same[0]
+        return _named(counters, name, hidden, whole=True) if same[1:] else same[0]
     # A new counter would be visible, and announce the value that was meant for the hidden one.
     meant = Names((c.name, c.name) for c in counters if c.hidden).matching(name)
     if meant and hidden is None:
@@ -74,7 +72,8 @@ def set_(
         raise UserError("track.hidden_gm_only")
     shown = _OUT_OF.fullmatch(value)
     value, limit = (shown[1], max or shown[2]) if shown else (value, max)
-    counters, counter = known(ctx, sheet), _to_set(ctx, sheet, name, hidden)
+    counters = known(ctx, sheet)
+    counter = _to_set(counters, name, hidden)
     if counter and counter.hidden and hidden is False and value:
         counter = None  # apparent wounds go beside the real ones, not over them
     changed = counter or Counter(name, 0)
@@ -93,10 +92,8 @@ def change(
     ctx: Context, name: str, amount: str, character: str = "", hidden: bool | None = None
 ) -> Reply:
     sheet = characters.changeable(ctx, character)
-    counter, (by, secret) = (
-        _named(ctx, sheet, name, hidden, whole=False),
-        _number(ctx, sheet, amount),
-    )
+    counter = _named(known(ctx, sheet), name, hidden, whole=False)
+    by, secret = _number(ctx, sheet, amount)
     draft_id = questions.keep(ctx, "track.undo", sheet=sheet.id, counter=counter.id, amount=by)
     reply = _reply(ctx, sheet, _add(ctx, sheet, counter, by), signed(by, plus=True), secret=secret)
     return replace(
@@ -146,7 +143,7 @@ def show(ctx: Context, character: str = "") -> Reply:
 
 def remove(ctx: Context, name: str, character: str = "", hidden: bool | None = None) -> Reply:
     sheet = characters.changeable(ctx, character)
-    counter = _named(ctx, sheet, name, hidden, whole=True)
+    counter = _named(known(ctx, sheet), name, hidden, whole=True)
     sheets.remove_counters(ctx.db, [counter])
     note = ctx.words.say("track.removed", name=counter.name, value=counter.value)
     return Reply(_heading(ctx, sheet, note), private=sheet.npc or counter.hidden)

@@ -39,7 +39,7 @@ async def history(job: Job, format: str = "csv") -> Reply:
         async for page in pages(job, job.caller.place.channel_id, viewer):
             count += len(page)
             await asyncio.to_thread(packer.add, encode(page))
-        files = packer.finish()
+        files = await asyncio.to_thread(packer.finish)
     return with_files(words.say("history.exported", count=count), files)
 
 

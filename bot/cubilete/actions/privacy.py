@@ -39,8 +39,9 @@ async def export(job: Job) -> Reply:
             async for page in exports.pages(job, channel_id, viewer, me):
                 placed = [{"channel_id": str(channel_id), **row} for row in page]
                 await asyncio.to_thread(packer.add, exports.json_lines(placed))
+        files = await asyncio.to_thread(packer.finish)
     assert job.words
-    return exports.with_files(job.words.say("privacy.exported"), packer.finish())
+    return exports.with_files(job.words.say("privacy.exported"), files)
 
 
 def forget(ctx: Context) -> Reply:

@@ -58,7 +58,7 @@ def listing(words: Words, sheets: Sequence[Listing], page: int) -> Reply:
 
 
 def understood(words: Words, traits: Traits, changed: Sequence[Trait]) -> Markup:
-    plain = [trait for trait in changed if trait.formula is None and not trait.link]
+    plain = {trait for trait in changed if trait.formula is None and not trait.link}
     return parts.lines(
         join(trait_line(traits, trait) for trait in changed if trait in plain),
         *(trait_line(traits, trait) for trait in changed if trait not in plain),
