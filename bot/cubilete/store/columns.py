@@ -11,8 +11,9 @@ from typing import Any
 from cattrs import Converter
 from sqlalchemy import Column, DateTime, Dialect, Enum, Table, Text, TypeDecorator
 
-# Defaults are left out, so a field's default is part of the stored format.
-converter = Converter(omit_if_default=True, detailed_validation=False)
+# Defaults are left out, so a field's default is part of the stored format. An unknown key is an
+# error, or a renamed `secret` would load as false.
+converter = Converter(omit_if_default=True, forbid_extra_keys=True, detailed_validation=False)
 to_json: Callable[[object], str] = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":")
 ).encode

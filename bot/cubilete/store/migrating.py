@@ -41,7 +41,7 @@ def describe(where: str, revision: str | None, current: bool) -> str:
     return f"{where} is " + ("up to date" if current else "usable, and will be migrated at start")
 
 
-def upgrade(db: Connection, scripts: Path = SCRIPTS) -> None:
+def upgrade(db: Connection, scripts: Path = SCRIPTS, to: str = "head") -> None:
     """Migrate inside the caller's transaction, so that a failure changes nothing."""
     from alembic import command
     from alembic.config import Config
@@ -50,4 +50,4 @@ def upgrade(db: Connection, scripts: Path = SCRIPTS) -> None:
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
     config.set_main_option("path_separator", "os")
     config.attributes.update(connection=db, metadata=metadata)
-    command.upgrade(config, "head")
+    command.upgrade(config, to)

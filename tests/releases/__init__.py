@@ -1,0 +1,1 @@
+"""What each release stored and promised. `python -m tests.releases` records the current one."""

@@ -1,0 +1,134 @@
+"""An evening that stores every kind of record and leaves every kind of button waiting."""
+
+from tests.releases.seats import CHANNEL, PEOPLE, SEPARATE, THREAD, UNSET, button, upload
+
+
+class Scene:
+    def __init__(self, seats):
+        self.seats, self.waiting = seats, []
+
+    async def __call__(self, who, line, at=CHANNEL, **more):
+        answer = await self.seats.type(who, line, at, **more)
+        assert not getattr(answer, "failed", False), answer.text
+        return answer
+
+    async def press(self, *control, **where):
+        return await self.seats.press(button(*control, **where))
+
+    def leave(self, *control, **where):
+        self.waiting.append(button(*control, **where))
+
+
+async def play(seats):
+    scene = Scene(seats)
+    for part in (_table, _rolls, _contests, _requests, _sheets, _fight, _questions):
+        await part(scene)
+    return scene.waiting
+
+
+async def _table(scene):
+    await scene("Marta", "/table gm user:@Marta", interaction_id=1)
+    await scene("Marta", "/table set system:sombra tiebreak:margin language:en")
+    await scene("Marta", "/table set separate:true system:dsharp", SEPARATE)
+    await scene("Ana", "/sheet create name:Berta traits:Herida 9, Sigilo 3")
+    await scene(
+        "Ana",
+        "/sheet create name:Arturo traits:Agilidad 4, Pelea 8 (Agilidad), Herida 1, "
+        "Resistencia 7, Vida = 3 * Resistencia, Iniciativa 10",
+    )
+    filler = ", ".join(f"Rasgo{n} 1" for n in range(45))
+    await scene("Dani", f"/sheet create name:Deke traits:Esquiva 15, Iniciativa 9, {filler}")
+    await scene("Marta", "/sheet create name:Guardia traits:Iniciativa 173, Pelea 171 npc:true")
+    await scene("Ana", "/track set name:heridas max:3*resistencia")
+    await scene("Marta", "/track set name:reales value:173 character:Arturo hidden:true")
+    scene.leave(await scene("Ana", "/track change name:heridas amount:3"), "track.undo", "Ana")
+
+
+async def _rolls(scene):
+    scene.leave(await scene("Ana", "/sombra ref:pelea mod:hard times:2 reason:año"), "again", "Ana")
+    await scene("Marta", "/history adjust number:1 mod:Guardia.pelea")
+    await scene.press(await scene("Ana", "/check skill:7"), "again", "Ana")
+    await scene("Marta", "/check skill:pelea character:Arturo dc:Guardia.pelea")
+    await scene("Marta", "/sombra ref:pelea character:Guardia")
+    await scene("Ana", "/roll dice:4d6kh3+agilidad daño", THREAD)
+    await scene("Eva", "/check skill:7 dc:13", SEPARATE)
+    await scene("Eva", "/check skill:7 visibility:secret", UNSET)
+    await scene("Ana", "/check skill:173 visibility:blind")
+    await scene.press(await scene("Dani", "/check skill:7 visibility:secret"), "reveal", "Dani")
+    secret = await scene("Ana", "/sombra ref:12 visibility:secret")
+    scene.leave(secret, "see", "Marta")
+    scene.leave(secret, "reveal", "Ana")
+
+
+async def _contests(scene):
+    card = await scene("Ana", "/opposed challenge rival:@Dani value:pelea against:esquiva")
+    scene.leave(card, "contest.tap", "Dani")
+    scene.leave(card, "contest.decline", "Dani")
+    scene.leave(card, "contest.cancel", "Ana")
+    card = await scene("Ana", "/opposed challenge rival:@Dani value:pelea mod:+1")
+    scene.leave(card, "contest.pick", "Dani", "Esquiva")
+    scene.leave(await scene.press(card, "contest.tap", "Dani"), "contest.typed", "Dani", "9", "+2")
+    scene.leave(await scene("Ana", "/opposed npc value:12 against:12"), "contest.again", "Ana")
+    await scene("Marta", "/opposed npc value:pelea against:Guardia.pelea character:Arturo")
+    card = await scene("Marta", "/opposed call first:@Ana second:@Dani value:9 visibility:blind")
+    await scene.press(card, "contest.tap", "Ana")
+    scene.leave(card, "contest.see", "Marta")
+    card = await scene("Marta", "/opposed npc value:9 against:8 visibility:secret")
+    scene.leave(card, "contest.reveal", "Marta")
+    await scene("Marta", "/opposed compare first:2 second:6")
+
+
+async def _requests(scene):
+    card = await scene("Marta", "/request value:pelea system:dsharp dc:Guardia.pelea")
+    scene.leave(card, "request.tap", "Ana")
+    scene.leave(card, "request.for", "Marta", str(PEOPLE["Ana"].id))
+    scene.leave(await scene.press(card, "request.tap", "Dani"), "request.typed", "Dani", "9")
+    scene.leave(card, "request.close", "Marta")
+    card = await scene("Marta", "/request value:iniciativa mod:2 who:@Ana, Deke visibility:blind")
+    await scene.press(card, "request.tap", "Ana")
+    scene.leave(card, "request.see", "Marta")
+    scene.leave(await scene.press(card, "request.see", "Marta"), "request.reveal", "Marta")
+    for _ in range(6):
+        await scene("Marta", "/request value:9")
+    pending = await scene("Eva", "/table pending")
+    scene.leave(pending, "table.pending", "Eva")
+    scene.leave(pending, "table.repost", "Eva", "contest 1")
+    scene.leave(await scene("Eva", "/history list"), "history.page", "Eva")
+
+
+async def _sheets(scene):
+    card = await scene("Dani", "/sheet show")
+    scene.leave(card, "sheet.page", "Dani")
+    scene.leave(card, "sheet.roll", "Dani")
+    rats = "Nombre,Pelea,Sigilo\n" + "\n".join(f"Rata {n},1,2" for n in range(20))
+    await scene("Marta", "/sheet import npc:true", file=upload("ratas.csv", rats))
+    scene.leave(await scene("Marta", "/sheet list"), "sheet.list", "Marta")
+    form = await scene("Eva", "/sheet create name:Inés")
+    scene.leave(form, "sheet.create", "Eva", "Medicina 9", "Inés")
+    scene.leave(await scene.press(form, "sheet.create", "Eva", "nada", "I"), "sheet.retry", "Eva")
+    form = await scene("Ana", "/sheet edit character:Berta")
+    scene.leave(form, "sheet.edit", "Ana", "Sigilo 4")
+    scene.leave(await scene.press(form, "sheet.edit", "Ana", "A 1 2 3"), "sheet.retry", "Ana")
+    question = await scene("Ana", "/sheet import", file=upload("Berta.txt", "Sigilo 5"))
+    scene.leave(question, "sheet.import", "Ana")
+
+
+async def _fight(scene):
+    await scene("Marta", "/turns start by:iniciativa tie:agilidad npcs:Guardia, Guardia")
+    await scene("Marta", "/turns add name:Perro value:171")
+    await scene("Marta", "/turns add name:Rata 1 value:2")
+    await scene.press(
+        await scene("Marta", "/sheet delete character:Rata 1"), "sheet.delete", "Marta"
+    )
+    scene.leave(await scene("Marta", "/turns next"), "turns.next", "Marta")
+
+
+async def _questions(scene):
+    question = await scene("Ana", "/sheet delete character:Berta")
+    scene.leave(question, "sheet.delete", "Ana")
+    scene.leave(question, "dismiss", "Ana")
+    scene.leave(await scene("Marta", "/table reset"), "table.reset", "Marta")
+    scene.leave(await scene("Ana", "/privacy forget"), "privacy.forget", "Ana")
+    scene.leave(await scene("Eva", "/help"), "help", "Eva", "sombra")
+    for line in ("/opposed challenge rival:@Dani value:12", "/request value:9 who:@Dani"):
+        scene.leave(await scene("Eva", line, UNSET), "system", "Eva", at=UNSET)

@@ -1,0 +1,79 @@
+"""The engine with fixed ids, a fixed clock and steady dice, so that a recording can be replayed."""
+
+import itertools
+import json
+from datetime import UTC, datetime
+
+from cubilete.actions.context import Caller, Services
+from cubilete.actions.sheet_files import Upload
+from cubilete.buttons import to_id
+from cubilete.engine import Engine
+from cubilete.records import Person, Place
+from cubilete.reply import Form
+from cubilete.terminal.parsing import find_command, read_options
+
+CHANNEL, THREAD, SEPARATE, UNSET, GUILD = 200, 201, 202, 300, 100
+PLACES = {
+    CHANNEL: Place(CHANNEL, None, GUILD),
+    THREAD: Place(THREAD, CHANNEL, GUILD),
+    SEPARATE: Place(SEPARATE, CHANNEL, GUILD),
+    UNSET: Place(UNSET, None, GUILD),
+}
+PEOPLE = {
+    name: Person(900_001 + at, name) for at, name in enumerate(["Marta", "Ana", "Dani", "Eva"])
+}
+NOW = datetime(2026, 1, 1, 20, tzinfo=UTC)
+
+
+def replies(answer):
+    while answer:
+        yield answer
+        answer = None if isinstance(answer, Form) else answer.then
+
+
+def upload(name, text):
+    async def fetch():
+        return text.encode()
+
+    return Upload(name, len(text), fetch)
+
+
+class Seats:
+    def __init__(self, store):
+        faces = itertools.cycle([2, 4, 5])  # alike for both sides, so equal values tie
+        self.engine = Engine(Services(store, lambda sides: next(faces), lambda: NOW))
+
+    def caller(self, who, at, interaction_id=None):
+        return Caller(PEOPLE[who], PLACES[at], "en-US", interaction_id=interaction_id)
+
+    async def type(self, who, line, at=CHANNEL, interaction_id=None, **more):
+        command, rest = find_command(line, "en")
+        options = read_options(command, rest, lambda name: PEOPLE[name.removeprefix("@")])
+        caller = self.caller(who, at, interaction_id)
+        return await self.engine.command(caller, command.name, options | more)
+
+    async def press(self, button):
+        caller = self.caller(button["who"], button["at"])
+        return await self.engine.press(caller, button["id"], button["values"])
+
+    async def exports(self):
+        """Each person's history of each channel, and each sheet."""
+        found = {}
+        for who, at in itertools.product(["Marta", "Ana", "Eva"], PLACES):
+            reply = await self.type(who, "/history export format:json", at)
+            found[f"history of {at} for {who}"] = json.loads(reply.file.data)
+        for name in ("Arturo", "Berta", "Deke", "Guardia"):
+            reply = await self.type("Marta", f"/sheet export character:{name}")
+            found[f"sheet of {name}"] = json.loads(reply.file.data)
+        return found
+
+
+def button(answer, name, who, *values, at=CHANNEL):
+    """The first button, menu or form of this route in the answer, as `who` would send it."""
+    routes = [
+        control.route
+        for reply in replies(answer)
+        for control in ([reply] if isinstance(reply, Form) else [*reply.buttons, *reply.menus])
+    ]
+    found = next(route for route in routes if route.name == name)
+    return {"id": to_id(found, at), "who": who, "at": at, "values": list(values)}

@@ -1,0 +1,90 @@
+"""The two promises, held against every recorded release."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from sqlalchemy import text
+
+from cubilete.sheets import native
+from cubilete.store import migrating, postgres, sqlite_file
+from cubilete.store.address import parse_address
+from cubilete.store.opening import open_store
+from tests.releases import rows, surface
+from tests.releases.effects import effect_of
+from tests.releases.seats import Seats
+
+RELEASES = sorted(Path(__file__).parent.glob("r[0-9]*"))
+
+
+def recorded(release, name):
+    return json.loads((release / f"{name}.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+async def store(release, database_url):
+    """The release's database, opened by today's code."""
+
+    def write(db):
+        migrating.upgrade(db, to=release.name[1:5])
+        rows.restore(db, recorded(release, "database"))
+
+    address = parse_address(database_url)
+    if isinstance(address, Path):
+        with sqlite_file.connect_to(address, "synchronous = OFF") as db:
+            write(db)
+    else:
+        old = postgres.PostgresStore(address)
+        await old.write(write)
+        await old.close()
+    async with open_store(database_url) as opened:
+        yield opened
+
+
+def only_as_in(old, new):
+    """`new` without the fields that were added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: only_as_in(old[key], new[key]) for key in old.keys() & new.keys()}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(only_as_in, old, new))
+    return new
+
+
+def test_commands_settings_exports_and_the_library_only_grow(release):
+    promised = (release / "surface.txt").read_text(encoding="utf-8").splitlines()
+    assert set(promised) - set(surface.promises()) == set()
+
+
+async def test_its_database_gives_the_same_exports(release, store):
+    old = recorded(release, "exports")
+    assert only_as_in(old, await Seats(store).exports()) == old
+
+
+def test_its_sheet_files_open_whole(release):
+    files = [v for k, v in recorded(release, "exports").items() if k.startswith("sheet")]
+    assert [only_as_in(file, native.to_object(native.from_object(file))) for file in files] == files
+
+
+async def test_each_of_its_buttons_does_what_it_did(release, store):
+    migrated = await store.read(rows.dump)
+    for button in recorded(release, "buttons"):
+        assert await effect_of(button, store) == button["effect"], button["id"]
+        await store.write(lambda db: rows.restore(db, migrated))
+
+
+async def test_its_turn_order_keeps_its_secrets(store):
+    for_a_player, for_the_gm = [await Seats(store).type(w, "/turns show") for w in ("Ana", "Marta")]
+    assert not re.search("17[13]", for_a_player.card.body)
+    assert re.findall("17[13]", for_the_gm.card.body) == ["173", "173", "171"]
+
+
+async def test_an_unknown_key_in_stored_json_is_an_error(store):
+    rename = """UPDATE turn_orders SET turns = replace(turns, '"secret"', '"hidden"')"""
+    await store.write(lambda db: db.execute(text(rename)))
+    assert "went wrong" in (await Seats(store).type("Ana", "/turns show")).text
