@@ -10,7 +10,7 @@ import pytest
 import cubilete
 from cubilete.buttons import AFTER_POSTING, ROUTES
 from cubilete.commands import COMMANDS
-from cubilete.i18n import LANGUAGES, Words, catalogue
+from cubilete.language.i18n import LANGUAGES, Words, catalogue
 from cubilete.systems import SYSTEMS
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from cubilete import config
-from cubilete.actions.exports import FIELDS
-from cubilete.sheets import native
+from cubilete.features.history.exports import FIELDS
+from cubilete.operating import config
+from cubilete.sheet_data import native
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete_rules import notation
 from tests.support import reference

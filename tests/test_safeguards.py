@@ -1,12 +1,12 @@
 import logging
 import re
 
-from cubilete.actions.context import Caller, Services
-from cubilete.config import Settings
 from cubilete.discord_app.gate import Gate
 from cubilete.engine import Engine
-from cubilete.logs import DiscreetFormatter
-from cubilete.records import Person, Place
+from cubilete.model.records import Person, Place
+from cubilete.operating.config import Settings
+from cubilete.operating.logs import DiscreetFormatter
+from cubilete.play.context import Caller, Services
 from cubilete.store.opening import open_store
 
 

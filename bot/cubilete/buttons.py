@@ -5,24 +5,22 @@ Ids already posted must keep working, so a name here and its arguments never cha
 
 import re
 
-from cubilete.actions import (
-    contests,
-    counters,
-    history,
-    privacy,
-    questions,
-    requests,
-    rolls,
-    sheet_files,
-    sheets,
-    tables,
-    traits,
-    turns,
-)
-from cubilete.actions import help as help_topics
-from cubilete.actions.context import Action, reads, writes
-from cubilete.errors import UserError
-from cubilete.reply import Route
+from cubilete.features.contests import actions as contests
+from cubilete.features.counters import actions as counters
+from cubilete.features.fights import turns
+from cubilete.features.help import actions as help_topics
+from cubilete.features.history import actions as history
+from cubilete.features.privacy import actions as privacy
+from cubilete.features.requests import actions as requests
+from cubilete.features.rolls import actions as rolls
+from cubilete.features.sheets import actions as sheets
+from cubilete.features.sheets import editing as traits
+from cubilete.features.sheets import files as sheet_files
+from cubilete.features.tables import actions as tables
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Route
+from cubilete.play import questions
+from cubilete.play.context import Action, reads, writes
 
 CHOOSE_SYSTEM = "system"  # runs a whole command again, so the engine handles it
 ROUTES: dict[str, Action] = {

@@ -8,10 +8,10 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from cubilete.config import Settings, load_settings
-from cubilete.errors import SetupError
-from cubilete.i18n import LANGUAGES, Words, language_of
-from cubilete.logs import redact, start_logging
+from cubilete.language.i18n import LANGUAGES, Words, language_of
+from cubilete.model.errors import SetupError
+from cubilete.operating.config import Settings, load_settings
+from cubilete.operating.logs import redact, start_logging
 
 
 def _faces(text: str) -> list[int]:
@@ -66,7 +66,7 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
     command = arguments.command or ("run" if settings.token else "play")
     start_logging(settings, quiet=command in ("play", "doctor"))
     if command == "doctor":
-        from cubilete.operating import doctor
+        from cubilete.operating.tasks import doctor
 
         return await doctor(settings)
     if settings.faults:
@@ -84,7 +84,7 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
             print(Words(language, language).plain("terminal.no_token"), file=sys.stderr)
         await play(settings.database_url, language, arguments.dice)
     else:
-        from cubilete.operating import back_up, copy
+        from cubilete.operating.tasks import back_up, copy
 
         if arguments.task == "backup":
             back_up(settings, arguments.path)

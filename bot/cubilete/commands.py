@@ -2,29 +2,27 @@
 
 from dataclasses import dataclass, replace
 
-from cubilete import limits
-from cubilete.actions import (
-    completion,
-    counters,
-    exports,
-    history,
-    odds,
-    opposed,
-    privacy,
-    requests,
-    rolls,
-    sheet_files,
-    sheets,
-    tables,
-    traits,
-    turns,
-)
-from cubilete.actions.completion import Values
-from cubilete.actions.context import Action, reads, writes
-from cubilete.actions.help import TOPICS, help_
-from cubilete.i18n import LANGUAGES
-from cubilete.options import Kind, Option
-from cubilete.records import Visibility
+from cubilete.features.contests import opposed
+from cubilete.features.counters import actions as counters
+from cubilete.features.fights import turns
+from cubilete.features.help.actions import TOPICS, help_
+from cubilete.features.history import actions as history
+from cubilete.features.history import exports
+from cubilete.features.odds import actions as odds
+from cubilete.features.privacy import actions as privacy
+from cubilete.features.requests import actions as requests
+from cubilete.features.rolls import actions as rolls
+from cubilete.features.sheets import actions as sheets
+from cubilete.features.sheets import editing as traits
+from cubilete.features.sheets import files as sheet_files
+from cubilete.features.tables import actions as tables
+from cubilete.language.i18n import LANGUAGES
+from cubilete.model import limits
+from cubilete.model.records import Visibility
+from cubilete.play import completion
+from cubilete.play.completion import Values
+from cubilete.play.context import Action, reads, writes
+from cubilete.play.options import Kind, Option
 from cubilete.systems import TABLE_SYSTEMS
 from cubilete_rules.sombra import Tiebreak
 

@@ -8,15 +8,20 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from cubilete import buttons
-from cubilete.actions import questions
-from cubilete.actions.context import Caller, Job, Services
 from cubilete.commands import COMMANDS, Command
-from cubilete.errors import AlreadyHandledError, StoreUnavailableError, SystemNeededError, UserError
-from cubilete.i18n import shown_name
-from cubilete.options import Kind
-from cubilete.records import Mentions, Person
-from cubilete.reply import Answer, Choice, Reply, Route
-from cubilete.text import visible
+from cubilete.language.i18n import shown_name
+from cubilete.language.text import visible
+from cubilete.model.errors import (
+    AlreadyHandledError,
+    StoreUnavailableError,
+    SystemNeededError,
+    UserError,
+)
+from cubilete.model.records import Mentions, Person
+from cubilete.model.reply import Answer, Choice, Reply, Route
+from cubilete.play import questions
+from cubilete.play.context import Caller, Job, Services
+from cubilete.play.options import Kind
 from cubilete_rules import ScriptError
 
 log = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ import time
 import timeit
 from contextlib import suppress
 
-from cubilete.actions.context import Services
 from cubilete.discord_app import charts
 from cubilete.engine import Engine
+from cubilete.play.context import Services
 from cubilete.store.opening import open_store
 from cubilete_rules import notation, odds
 from tests.bench.seeding import caller

@@ -4,9 +4,9 @@ import asyncio
 import random
 from dataclasses import replace
 
-from cubilete.actions.context import Caller, Services
 from cubilete.engine import Engine
-from cubilete.records import Person, Place, Viewer
+from cubilete.model.records import Person, Place, Viewer
+from cubilete.play.context import Caller, Services
 from cubilete.store import rolls, tables
 from cubilete.store.opening import open_store
 from cubilete.systems import SYSTEMS

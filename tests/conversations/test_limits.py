@@ -1,6 +1,6 @@
 """Each limit takes the last thing that fits, and names itself when it refuses the next."""
 
-from cubilete import limits
+from cubilete.model import limits
 
 
 def roster(count):

@@ -4,7 +4,7 @@ import re
 
 from sqlalchemy import text
 
-from cubilete.reply import Form
+from cubilete.model.reply import Form
 from tests.releases.seats import Seats, replies
 
 _COUNTS = {

@@ -4,12 +4,12 @@ import itertools
 import json
 from datetime import UTC, datetime
 
-from cubilete.actions.context import Caller, Services
-from cubilete.actions.sheet_files import Upload
 from cubilete.buttons import to_id
 from cubilete.engine import Engine
-from cubilete.records import Person, Place
-from cubilete.reply import Form
+from cubilete.features.sheets.files import Upload
+from cubilete.model.records import Person, Place
+from cubilete.model.reply import Form
+from cubilete.play.context import Caller, Services
 from cubilete.terminal.parsing import find_command, read_options
 
 CHANNEL, THREAD, SEPARATE, UNSET, GUILD = 200, 201, 202, 300, 100

@@ -7,10 +7,11 @@ import re
 from pathlib import Path
 
 import cubilete_rules
-from cubilete import cli, config
-from cubilete.actions.exports import FIELDS
+from cubilete import cli
 from cubilete.commands import COMMANDS
-from cubilete.i18n import shown_name
+from cubilete.features.history.exports import FIELDS
+from cubilete.language.i18n import shown_name
+from cubilete.operating import config
 from cubilete.terminal.parsing import shown_command
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
-from cubilete.sheets import native
+from cubilete.sheet_data import native
 from cubilete.store import migrating, postgres, sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.opening import open_store

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cubilete.errors import UserError
-from cubilete.i18n import Words
-from cubilete.sheets import native
-from cubilete.sheets.reader import read_edited, read_file, read_text
-from cubilete.sheets.sheet import Counter, Portable
-from cubilete.sheets.traits import Trait, Traits
-from cubilete.sheets.writing import to_csv, to_line
-from cubilete.text import fold
+from cubilete.language.i18n import Words
+from cubilete.language.text import fold
+from cubilete.model.errors import UserError
+from cubilete.sheet_data import native
+from cubilete.sheet_data.reader import read_edited, read_file, read_text
+from cubilete.sheet_data.sheet import Counter, Portable
+from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.sheet_data.writing import to_csv, to_line
 from tests.support.cases import cases
 from tests.support.workbooks import workbook
 

@@ -9,8 +9,8 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
-from cubilete.errors import SetupError
-from cubilete.records import Place
+from cubilete.model.errors import SetupError
+from cubilete.model.records import Place
 from cubilete.store import migrating, sqlite_file, tables
 from cubilete.store.copying import copy_database
 from cubilete.store.opening import open_store

@@ -8,11 +8,11 @@ import discord
 import simcord
 from simcord.builders import ChannelHandle
 
-from cubilete.actions.context import Services
-from cubilete.config import Settings
 from cubilete.discord_app.client import Bot
 from cubilete.engine import Engine
-from cubilete.options import Kind
+from cubilete.operating.config import Settings
+from cubilete.play.context import Services
+from cubilete.play.options import Kind
 from cubilete.store.opening import open_store
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete_rules import ScriptedDie

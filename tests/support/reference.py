@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cubilete.commands import COMMANDS
-from cubilete.i18n import catalogue, shown_name
+from cubilete.language.i18n import catalogue, shown_name
 from cubilete.terminal.parsing import shown_command
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"

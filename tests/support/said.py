@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from cubilete.markup import unescape
+from cubilete.language.markup import unescape
 from tests.support.discord_limits import EPHEMERAL
 
 

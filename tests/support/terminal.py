@@ -2,8 +2,8 @@ import io
 
 from rich.console import Console
 
-from cubilete.actions.context import Services
 from cubilete.engine import Engine
+from cubilete.play.context import Services
 from cubilete.store.opening import open_store
 from cubilete.terminal.playing import Script
 from cubilete.terminal.session import Session

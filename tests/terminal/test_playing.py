@@ -9,8 +9,8 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 from rich.console import Console
 
-from cubilete.actions.context import Services
 from cubilete.engine import Engine
+from cubilete.play.context import Services
 from cubilete.store.opening import open_store
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete.terminal.prompting import SlashCompleter

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
-from cubilete.reply import Chart
+from cubilete.model.reply import Chart
 
 _WIDTH, _HEIGHT, _MARGIN = 720, 440, 20
 _TOP, _FLOOR = 112, 346

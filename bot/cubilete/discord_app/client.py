@@ -12,17 +12,17 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from cubilete.actions.context import Caller
 from cubilete.commands import Command
-from cubilete.config import Settings
 from cubilete.discord_app import incoming, slash
 from cubilete.discord_app.gate import Gate
 from cubilete.discord_app.housekeeping import Housekeeping
 from cubilete.discord_app.responding import Responder
 from cubilete.discord_app.syncing import invite_link, sync_commands
 from cubilete.engine import Engine, unexpected
-from cubilete.errors import UserError
-from cubilete.reply import Answer, Choice, Reply
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Answer, Choice, Reply
+from cubilete.operating.config import Settings
+from cubilete.play.context import Caller
 
 log = logging.getLogger(__name__)
 _AUTOCOMPLETE_SECONDS = 2

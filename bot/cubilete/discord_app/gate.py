@@ -6,8 +6,8 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from cubilete import limits
-from cubilete.errors import UserError
+from cubilete.model import limits
+from cubilete.model.errors import UserError
 
 _REMEMBERED = 10_000
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import discord
 
-from cubilete.actions.context import Services
-from cubilete.errors import StoreUnavailableError
+from cubilete.model.errors import StoreUnavailableError
+from cubilete.play.context import Services
 from cubilete.store import Connection, upkeep
 
 log = logging.getLogger(__name__)

@@ -6,13 +6,13 @@ from typing import Any
 import aiohttp
 import discord
 
-from cubilete.actions.context import Caller
-from cubilete.actions.sheet_files import Upload
 from cubilete.commands import Command
-from cubilete.errors import UserError
-from cubilete.options import Kind
-from cubilete.records import Mentions, Person, Place
-from cubilete.text import clean
+from cubilete.features.sheets.files import Upload
+from cubilete.language.text import clean
+from cubilete.model.errors import UserError
+from cubilete.model.records import Mentions, Person, Place
+from cubilete.play.context import Caller
+from cubilete.play.options import Kind
 
 
 def person_of(user: discord.User | discord.Member | discord.Object) -> Person:

@@ -8,7 +8,7 @@ import prometheus_client as prometheus
 from aiohttp import web
 
 from cubilete.discord_app.client import Bot
-from cubilete.errors import SetupError, StoreUnavailableError
+from cubilete.model.errors import SetupError, StoreUnavailableError
 from cubilete.store import upkeep
 
 

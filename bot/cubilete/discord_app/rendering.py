@@ -6,11 +6,11 @@ from typing import Any
 
 import discord
 
-from cubilete import limits
 from cubilete.buttons import to_id
-from cubilete.i18n import Words
-from cubilete.markup import unescape
-from cubilete.reply import Button, Card, Form, Reply, Tone
+from cubilete.language.i18n import Words
+from cubilete.language.markup import unescape
+from cubilete.model import limits
+from cubilete.model.reply import Button, Card, Form, Reply, Tone
 
 COLOURS = {
     Tone.NEUTRAL: 0x8E9297,
@@ -44,7 +44,7 @@ async def message(reply: Reply, channel_id: int, words: Words) -> dict[str, Any]
         files.append(("cubilete.txt", whole.encode()))
         content = f"{_cut(reply.text, _CONTENT - 100)}\n{words.say('format.continued')}"
     if card and card.chart:
-        from cubilete.discord_app.charts import draw  # Pillow is megabytes that rolls never need
+        from cubilete.discord_app.charts import draw
 
         files.append(("chart.png", await asyncio.to_thread(draw, card.chart)))
         embeds[0].set_image(url="attachment://chart.png")

@@ -8,10 +8,10 @@ from typing import Any
 import aiohttp
 import discord
 
-from cubilete.actions.context import Caller
 from cubilete.discord_app import rendering
-from cubilete.errors import UserError
-from cubilete.reply import Answer, Form, Reply, Route, whisper
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Answer, Form, Reply, Route, whisper
+from cubilete.play.context import Caller
 
 log = logging.getLogger(__name__)
 _DEFER_AFTER_SECONDS = 1.5  # of Discord's 3, leaving the rest for both trips

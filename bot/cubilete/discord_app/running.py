@@ -10,12 +10,12 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 import aiohttp
 import discord
 
-from cubilete.actions.context import Services
-from cubilete.config import Settings
 from cubilete.discord_app.client import Bot
 from cubilete.discord_app.syncing import invite_link
 from cubilete.engine import Engine
-from cubilete.errors import SetupError, StoreUnavailableError
+from cubilete.model.errors import SetupError, StoreUnavailableError
+from cubilete.operating.config import Settings
+from cubilete.play.context import Services
 from cubilete.store.opening import open_store
 
 log = logging.getLogger(__name__)

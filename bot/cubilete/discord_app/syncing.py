@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from cubilete.errors import SetupError
+from cubilete.model.errors import SetupError
 from cubilete.store import Store, upkeep
 
 log = logging.getLogger(__name__)

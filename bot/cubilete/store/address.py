@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from cubilete.errors import SetupError
+from cubilete.model.errors import SetupError
 
 _FORMS = "sqlite:///path/to/file.db or postgresql://user:password@host/database"
 

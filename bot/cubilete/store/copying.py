@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Table, func, insert, literal, select, tuple_
 
-from cubilete.errors import SetupError
+from cubilete.model.errors import SetupError
 from cubilete.store import postgres, sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.schema import metadata

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from cubilete.records import Place
+from cubilete.model.records import Place
 from cubilete.store.columns import to_json
 from cubilete.store.schema import drafts
 from cubilete.store.tables import take_numbers

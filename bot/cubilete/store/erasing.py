@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Text, delete, exists, or_, select, type_coerce, update
 
-from cubilete.records import Attempt, Contest, Place, Request, Side, State, TurnOrder
-from cubilete.sheets.values import Amount
+from cubilete.language.text import signed
+from cubilete.model.records import Attempt, Contest, Place, Request, Side, State, TurnOrder
+from cubilete.sheet_data.values import Amount
 from cubilete.store import calls, turns
 from cubilete.store.rolls import change
 from cubilete.store.schema import (
@@ -20,7 +21,6 @@ from cubilete.store.schema import (
     turn_orders,
 )
 from cubilete.store.tables import at_table
-from cubilete.text import signed
 
 
 def places_of(db: Connection, user_id: int) -> list[Place]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 import cubilete_migrations
-from cubilete.errors import SetupError
+from cubilete.model.errors import SetupError
 from cubilete.store.schema import metadata
 
 SCRIPTS = Path(cubilete_migrations.__file__).parent

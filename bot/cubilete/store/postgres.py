@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from cubilete.errors import SetupError, StoreUnavailableError
+from cubilete.model.errors import SetupError, StoreUnavailableError
 from cubilete.store import migrating
 
 T = TypeVar("T")

@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from cubilete.records import DICE, Recipe, Roll, Viewer, Visibility
+from cubilete.model.records import DICE, Recipe, Roll, Viewer, Visibility
 from cubilete.store.columns import columns_for, row_of
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import rolls

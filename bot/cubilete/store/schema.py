@@ -17,17 +17,8 @@ from sqlalchemy import (
     text,
 )
 
-from cubilete.records import (
-    Adjustment,
-    Attempt,
-    Recipe,
-    Seat,
-    Side,
-    State,
-    Turn,
-    Visibility,
-)
-from cubilete.sheets.values import Amount
+from cubilete.model.records import Adjustment, Attempt, Recipe, Seat, Side, State, Turn, Visibility
+from cubilete.sheet_data.values import Amount
 from cubilete.store.columns import Json, Utc, words_of
 from cubilete_rules import Outcome, Verdict
 from cubilete_rules.sombra import Tiebreak

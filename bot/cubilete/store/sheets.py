@@ -9,10 +9,10 @@ from typing import Any
 from cachetools import LRUCache, cached
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from cubilete.records import Person, Table
-from cubilete.sheets.native import trait_objects
-from cubilete.sheets.sheet import Counter, Listing, Sheet
-from cubilete.sheets.traits import Trait, Traits
+from cubilete.model.records import Person, Table
+from cubilete.sheet_data.native import trait_objects
+from cubilete.sheet_data.sheet import Counter, Listing, Sheet
+from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store import tables
 from cubilete.store.columns import columns_for, row_of, to_json
 from cubilete.store.prepared import Prepared

@@ -12,7 +12,7 @@ from sqlalchemy import URL, AsyncAdaptedQueuePool, Connection, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from cubilete.errors import StoreUnavailableError
+from cubilete.model.errors import StoreUnavailableError
 from cubilete.store.sqlite_file import BUSY_SECONDS, cause_of, connect_to, driver_of, migrate
 
 T = TypeVar("T")

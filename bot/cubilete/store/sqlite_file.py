@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from cubilete.errors import SetupError
+from cubilete.model.errors import SetupError
 from cubilete.store import migrating
 
 log = logging.getLogger(__name__)

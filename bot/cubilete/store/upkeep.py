@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, text, update
 
-from cubilete import limits
-from cubilete.errors import AlreadyHandledError
+from cubilete.model import limits
+from cubilete.model.errors import AlreadyHandledError
 from cubilete.store.columns import Utc
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, drafts, guilds, handled, synced, tables

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from cubilete.i18n import Words
-from cubilete.markup import Markup
-from cubilete.records import Roll, Stakes
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup
+from cubilete.language.text import signed
+from cubilete.model.records import Roll, Stakes
 from cubilete.systems.system import Contests, Faces, System, Terms, Throw
-from cubilete.text import signed
 from cubilete_rules import Die, Verdict, Winner, dsharp, odds
 
 

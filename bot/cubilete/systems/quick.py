@@ -1,8 +1,8 @@
 """The quick d20 roll: `/check` without a difficulty."""
 
-from cubilete.i18n import Words
-from cubilete.markup import Markup
-from cubilete.records import Roll, Stakes
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup
+from cubilete.model.records import Roll, Stakes
 from cubilete.systems.system import System, Throw
 from cubilete_rules import Die, dsharp, odds, quick
 

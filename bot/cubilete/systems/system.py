@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from cubilete.i18n import LANGUAGES, Words, catalogue
-from cubilete.markup import Markup
-from cubilete.records import Roll, Stakes
-from cubilete.sheets.names import Names
-from cubilete.sheets.values import Level
+from cubilete.language.i18n import LANGUAGES, Words, catalogue
+from cubilete.language.markup import Markup
+from cubilete.model.records import Roll, Stakes
+from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.values import Level
 from cubilete_rules import Die, Outcome, Verdict, Winner, odds
 from cubilete_rules.sombra import Tiebreak
 

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from cubilete.actions.sheet_files import Upload
 from cubilete.commands import COMMANDS, Command
-from cubilete.errors import UserError
-from cubilete.i18n import LANGUAGES, catalogue, shown_name
-from cubilete.options import Kind, Option
-from cubilete.records import Mentions, Person
-from cubilete.sheets.names import Names
-from cubilete.text import clean, fold
+from cubilete.features.sheets.files import Upload
+from cubilete.language.i18n import LANGUAGES, catalogue, shown_name
+from cubilete.language.text import clean, fold
+from cubilete.model.errors import UserError
+from cubilete.model.records import Mentions, Person
+from cubilete.play.options import Kind, Option
+from cubilete.sheet_data.names import Names
 
 _BOOLEANS = {"true": True, "yes": True, "si": True, "false": False, "no": False}
 _OPTION = re.compile(r'"[^"]*"(?=\s|$)|(?<!\S)(\w+):')

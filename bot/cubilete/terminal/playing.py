@@ -6,10 +6,10 @@ from functools import partial
 
 from rich.console import Console
 
-from cubilete.actions.context import Services
 from cubilete.engine import Engine
-from cubilete.i18n import Words
-from cubilete.reply import Field
+from cubilete.language.i18n import Words
+from cubilete.model.reply import Field
+from cubilete.play.context import Services
 from cubilete.store.opening import open_store
 from cubilete.terminal.session import Session
 from cubilete_rules import ScriptedDie, system_die

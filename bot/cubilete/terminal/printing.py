@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from cubilete.markup import BREAK
-from cubilete.reply import Card, Chart, Tone
+from cubilete.language.markup import BREAK
+from cubilete.model.reply import Card, Chart, Tone
 
 _STYLES = {
     Tone.NEUTRAL: "bright_black",

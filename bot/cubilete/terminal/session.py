@@ -8,17 +8,17 @@ from pathlib import Path
 
 from rich.console import Console
 
-from cubilete.actions.context import Caller
 from cubilete.buttons import to_id
 from cubilete.engine import Engine
-from cubilete.errors import UserError
-from cubilete.i18n import LANGUAGES, Words, catalogue, shown_name
-from cubilete.records import Person, Place
-from cubilete.reply import Answer, Field, File, Form, Reply, Route
-from cubilete.sheets.names import checked_name
+from cubilete.language.i18n import LANGUAGES, Words, catalogue, shown_name
+from cubilete.language.text import fold
+from cubilete.model.errors import UserError
+from cubilete.model.records import Person, Place
+from cubilete.model.reply import Answer, Field, File, Form, Reply, Route
+from cubilete.play.context import Caller
+from cubilete.sheet_data.names import checked_name
 from cubilete.terminal.parsing import find_command, read_options
 from cubilete.terminal.printing import Printer
-from cubilete.text import fold
 from cubilete_rules import ScriptedDie
 
 Ask = Callable[[Field], Awaitable[str | None]]

@@ -1,0 +1,1 @@
+"""`/opposed`: two sides, and dice only once both have committed."""

@@ -1,0 +1,206 @@
+"""A contest's cards: waiting, closed and decided."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, join, mention, moment
+from cubilete.language.text import signed
+from cubilete.model.records import Contest, Roll, Side, Viewer
+from cubilete.model.reply import Button, Card, Choice, Field, Form, Menu, Reply, Route, Tone, route
+from cubilete.play import parts
+from cubilete.play.parts import lines, name_of
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import Terms
+from cubilete_rules import Outcome, Reason, Winner
+
+_MENU_SIZE = 25
+
+
+def heading(words: Words, contest: Contest) -> Markup:
+    first, second = (name_of(words, side) for side in contest.sides)
+    return words.say("contest.attacks" if contest.combat else "contest.versus", a=first, b=second)
+
+
+def _footer(words: Words, contest: Contest) -> list[str]:
+    notes = [words.plain("contest.number", number=contest.number)] if contest.number else []
+    if contest.hidden:
+        notes.append(words.plain(f"visibility.{contest.visibility}"))
+    return notes
+
+
+def waiting_card(words: Words, contest: Contest, viewer: Viewer, *, details: bool) -> Card:
+    body = parts.paragraphs(
+        parts.quoted(words, contest.reason) if details else None,
+        *(_waiting_side(words, side, viewer, details=details) for side in contest.sides),
+    )
+    footer = [*_footer(words, contest), words.plain(f"system.{contest.system}")]
+    title = join(["⚔️", heading(words, contest)], " ")
+    return Card(title, body, " · ".join(footer), Tone.WAITING)
+
+
+def _waiting_side(words: Words, side: Side, viewer: Viewer, *, details: bool) -> Markup:
+    status = words.say("contest.ready" if side.ready else "contest.waiting")
+    head = join([parts.byline(words, side), status])
+    if not details:
+        return head
+    if side.attempt:
+        attempt = side.attempt if viewer.is_gm else side.attempt.masked()
+        value, modifier = parts.value_line(words, attempt), attempt.modifier
+    else:
+        value = words.say(
+            "contest.will_roll" if side.asked else "contest.chooses", value=side.asked
+        )
+        modifier = side.modifier and (side.modifier if viewer.is_gm else side.modifier.masked())
+    return lines(head, value, parts.modifier_line(words, modifier))
+
+
+def waiting(words: Words, contest: Contest, viewer: Viewer, chooser: Sheet | None) -> Reply:
+    """`chooser` is the sheet of a rival who has yet to pick a trait."""
+    number, buttons, menus = contest.number, [], []
+    pending = [(at, side) for at, side in enumerate(contest.sides) if not side.ready]
+    for at, side in pending:
+        if side.asked or side.attempt:
+            label = words.plain("button.roll_for", who=name_of(words, side))
+        else:
+            label = words.plain("button.type_value")
+            menus += _trait_menus(words, route("contest.pick", number, at), chooser)
+        buttons.append(Button(label, route("contest.tap", number, at), primary=True))
+    if contest.challenge and not contest.sides[1].ready:
+        buttons.append(Button(words.plain("button.decline"), route("contest.decline", number)))
+    buttons.append(Button(words.plain("button.cancel"), route("contest.cancel", number)))
+    if contest.hidden:
+        buttons.append(Button(words.plain("button.details"), route("contest.see", number)))
+    pings = tuple(side.user_id for _, side in pending if side.user_id)
+    return Reply(
+        words.say("contest.your_roll", who=[*map(mention, pings)], what=heading(words, contest)),
+        waiting_card(words, contest, viewer, details=not contest.hidden),
+        tuple(buttons),
+        tuple(menus),
+        pings=pings,
+    )
+
+
+def _trait_menus(words: Words, to: Route, sheet: Sheet | None) -> list[Menu]:
+    """Up to four menus; a longer sheet says that the rest can be typed."""
+    if sheet is None:
+        return []
+    choices = [
+        Choice(f"{t.name} · {signed(sheet.traits.value(t.name))}", t.name) for t in sheet.traits
+    ]
+    starts = range(0, min(len(choices), 4 * _MENU_SIZE), _MENU_SIZE)
+    menus = []
+    for start in starts:
+        some = tuple(choices[start : start + _MENU_SIZE])
+        key = "contest.pick" if len(starts) == 1 else "contest.pick_some"
+        label = words.plain(key, first=start + 1, last=start + len(some), all=len(choices))
+        menus.append(Menu(label, replace(to, arguments=(*to.arguments, start)), some))
+    return menus
+
+
+def value_form(words: Words, to: Route, asked: str, *, with_modifier: bool) -> Form:
+    label = words.plain("form.value_of", name=asked) if asked else words.plain("form.value")
+    fields = [Field(label, hint=words.plain("form.value_hint"))]
+    if with_modifier:
+        fields.append(Field(words.plain("form.modifier"), hint="+2", required=False))
+    return Form(words.plain("form.value_title"), to, tuple(fields))
+
+
+def closed(words: Words, contest: Contest) -> Reply:
+    """What the waiting card becomes."""
+    text = words.say(
+        f"contest.{contest.state}", what=heading(words, contest), number=contest.number
+    )
+    return Reply(text, replaces=True)
+
+
+def hidden_notice(words: Words, contest: Contest) -> Reply:
+    text = words.say(f"contest.{contest.visibility}_notice", what=heading(words, contest))
+    return Reply(
+        text, buttons=(Button(words.plain("button.see"), route("contest.see", contest.number)),)
+    )
+
+
+def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: bool = False) -> Reply:
+    """`rolls` are the first side's and the second's."""
+    assert contest.verdict
+    first, second = (_as_opposed(roll) for roll in rolls)
+    symbol, outcome = _headline(words, contest, first, second)
+    body = parts.paragraphs(
+        lines(_why(words, contest, first, second), parts.quoted(words, contest.reason)),
+        *(_throw(words, roll, dated=dated) for roll in (first, second)),
+    )
+    footer = [*_footer(words, contest), f"#{first.number}, #{second.number}"]
+    system = SYSTEMS[contest.system].contests
+    if system and not any(roll.attempt.masked_total for roll in (first, second)):
+        terms = Terms(contest.tiebreak, contest.combat)
+        odds = system.odds(first.attempt.stakes, second.attempt.stakes, terms)
+        chance = words.percent(odds[contest.verdict.winner])
+        footer.append(words.plain("contest.odds", percent=chance))
+    tie = contest.result_of(first.number) == "tie"
+    buttons: tuple[Button, ...] = ()
+    if tie and contest.number:
+        again = route("contest.again", contest.number)
+        buttons = (Button(words.plain("button.go_again"), again, primary=True),)
+    tone = Tone.NEUTRAL if tie else Tone.SUCCESS
+    if contest.combat and contest.result_of(first.number) == "lost":
+        tone = Tone.FAILURE
+    return Reply(
+        outcome, Card(join([symbol, outcome], " "), body, " · ".join(footer), tone), buttons
+    )
+
+
+def _as_opposed(roll: Roll) -> Roll:
+    """A compared roll, without its difficulty and the grade that came from it."""
+    if roll.attempt.difficulty is None:
+        return roll
+    outcome = roll.outcome if roll.outcome in (Outcome.CRITICAL, Outcome.FUMBLE) else None
+    return replace(roll, attempt=replace(roll.attempt, difficulty=None), outcome=outcome)
+
+
+def _headline(words: Words, contest: Contest, first: Roll, second: Roll) -> tuple[str, Markup]:
+    result, a, b = contest.result_of(first.number), name_of(words, first), name_of(words, second)
+    if a == b:
+        a, b = f"{a} #{first.number}", f"{b} #{second.number}"
+    if contest.combat:
+        symbol = {"won": "⚔️", "lost": "🛡️", "tie": "🤝"}[result]
+        return symbol, words.say(f"contest.combat_{result}", a=a, b=b)
+    if result == "tie":
+        return "🤝", words.say("contest.tie", a=a, b=b)
+    winner, loser = (a, b) if result == "won" else (b, a)
+    return "🏆", words.say("contest.wins", winner=winner, loser=loser)
+
+
+def _why(words: Words, contest: Contest, first: Roll, second: Roll) -> Markup:
+    assert contest.verdict
+    reason = contest.verdict.reason
+    winner, loser = (second, first) if contest.verdict.winner is Winner.SECOND else (first, second)
+    why = words.say(f"why.{reason}")
+    if reason in (Reason.CLOSER, Reason.LARGER_MARGIN, Reason.HIGHER_TOTAL):
+        figures = [_figure(roll, reason) for roll in (winner, loser)]
+        if None not in figures:
+            why = words.say("why.figures", why=why, winner=figures[0], loser=figures[1])
+        if winner.outcome and not winner.outcome.succeeded:
+            why = words.say("why.failed_alike", why=why)
+    return join([why, "."], "")
+
+
+def _figure(roll: Roll, reason: Reason) -> int | None:
+    if roll.total is None or roll.attempt.masked_total:
+        return None
+    if reason is Reason.HIGHER_TOTAL:
+        return roll.total
+    margin = SYSTEMS[roll.attempt.system].margin(roll.attempt.stakes, roll.total)
+    return abs(margin) if reason is Reason.CLOSER else margin
+
+
+def _throw(words: Words, roll: Roll, *, dated: bool) -> Markup:
+    grade = roll.outcome and parts.marked_grade(words, roll.attempt.system, roll.outcome)
+    return lines(
+        join([parts.byline(words, roll), grade, moment(roll.time) if dated else None]),
+        parts.value_line(words, roll.attempt),
+        parts.dice_line(words, roll),
+        parts.modifier_line(words, roll.attempt.modifier),
+        parts.range_note(words, roll.attempt),
+    )

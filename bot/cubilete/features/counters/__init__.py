@@ -1,0 +1,1 @@
+"""`/track`: wounds, ammunition and the like."""

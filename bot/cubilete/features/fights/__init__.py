@@ -1,0 +1,1 @@
+"""`/turns`, `/attack` and `/condition`."""

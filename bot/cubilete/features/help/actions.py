@@ -1,0 +1,33 @@
+"""`/help`. Its text is in the catalogues, under `help.`."""
+
+from dataclasses import replace
+
+from cubilete.model.reply import Card, Choice, Menu, Reply, route
+from cubilete.play.context import Context
+
+TOPICS = (
+    "start",
+    "dsharp",
+    "sombra",
+    "sheets",
+    "contests",
+    "hidden",
+    "dice",
+    "scene",
+    "table",
+    "history",
+)
+
+
+def help_(ctx: Context, topic: str = "start") -> Reply:
+    words = ctx.words
+    title = words.say(f"choice.topic.{topic}")
+    choices = tuple(Choice(words.plain(f"choice.topic.{t}"), t) for t in TOPICS if t != topic)
+    menu = Menu(words.plain("help.more"), route("help"), choices)
+    return Reply(
+        words.say("help.line"), Card(title, words.say(f"help.{topic}")), menus=(menu,), private=True
+    )
+
+
+def pick(ctx: Context, topic: str) -> Reply:
+    return replace(help_(ctx, topic if topic in TOPICS else "start"), replaces=True)

@@ -1,0 +1,104 @@
+"""`/history list`, `show` and `adjust`."""
+
+from dataclasses import replace
+from typing import Any
+
+from cubilete.features.history import cards
+from cubilete.features.rolls.actions import announce, in_private, visible_rolls
+from cubilete.language.markup import join, moment
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.records import Adjustment, Person, Roll, Visibility
+from cubilete.model.reply import Button, Reply, route, whisper
+from cubilete.play import characters
+from cubilete.play.attempts import read_hurdle
+from cubilete.play.context import Context
+from cubilete.store import calls, rolls
+from cubilete.systems import SYSTEMS
+from cubilete_rules import ScriptedDie
+
+_PAGE = 10
+
+
+def list_(ctx: Context, player: Person | None = None) -> Reply:
+    return _page(ctx, player.id if player else None, None, None)
+
+
+def turn_page(ctx: Context, user_id: int, before: int, after: int) -> Reply:
+    return replace(_page(ctx, user_id or None, before or None, after or None), replaces=True)
+
+
+def _page(ctx: Context, user_id: int | None, before: int | None, after: int | None) -> Reply:
+    words, viewer = ctx.words, ctx.viewer
+    found = rolls.page(
+        ctx.db, ctx.channel, viewer, _PAGE + 1, before=before, after=after, user_id=user_id
+    )
+    if not found:
+        return whisper(words.say("history.empty"))
+    more = len(found) > _PAGE
+    shown = sorted(found[:_PAGE], key=lambda roll: -roll.number)
+    has_newer, has_older = (more, True) if after else (before is not None, more)
+    buttons = []
+    if has_newer:
+        newer = route("history.page", user_id or 0, 0, shown[0].number)
+        buttons.append(Button(words.plain("button.newer"), newer))
+    if has_older:
+        older = route("history.page", user_id or 0, shown[-1].number, 0)
+        buttons.append(Button(words.plain("button.older"), older))
+    contests = calls.by_roll(ctx.db, ctx.channel, viewer, [roll.number for roll in shown])
+    return cards.page(words, shown, contests, tuple(buttons))
+
+
+def show(ctx: Context, number: int) -> Reply:
+    [roll] = visible_rolls(ctx, number)
+    contests = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [number])[number]
+    notes = [cards.contest_note(ctx.words, roll, contest) for contest in contests]
+    if roll.request:
+        notes.append(ctx.words.say("request.number", number=roll.request))
+    reply = in_private(
+        ctx, [roll], join([roll.character and roll.user_name, moment(roll.time), *notes])
+    )
+    to_contests = (
+        Button(ctx.words.plain("contest.number", number=c.number), route("contest.see", c.number))
+        for c in contests[-5:]
+    )
+    return replace(reply, buttons=(*reply.buttons, *to_contests))
+
+
+def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
+    [roll] = visible_rolls(ctx, number)
+    system = SYSTEMS.get(roll.attempt.system)
+    if system is None or system.option is None:
+        raise UserError("adjust.not_this_kind")
+    _check_may_adjust(ctx, roll)
+    if not mod and not dc:
+        raise UserError(f"adjust.give_{system.option}", number=number)
+    if mod and system.option == "dc":
+        raise UserError("adjust.give_dc", number=number)
+    scope = characters.scope(ctx, characters.active(ctx, roll.user_id))
+    difficulty, modifier = read_hurdle(ctx, system, scope, dc=dc, mod=mod)
+    attempt = replace(roll.attempt, difficulty=difficulty, modifier=modifier)
+    throw = system.throw(attempt.stakes, ScriptedDie(roll.faces))
+    before = Adjustment(ctx.me.id, ctx.me.name, roll.attempt, roll.total, roll.outcome)
+    changes: dict[str, Any] = {
+        "attempt": attempt,
+        "total": throw.total,
+        "outcome": throw.outcome,
+        "chance": float(system.chance(attempt.stakes)),
+        "adjustments": (*roll.adjustments, before),
+    }
+    rolls.change(ctx.db, ctx.channel, [number], **changes)
+    return announce(ctx, [replace(roll, **changes)])
+
+
+def _check_may_adjust(ctx: Context, roll: Roll) -> None:
+    if not ctx.is_gm:
+        if roll.user_id != ctx.me.id:
+            raise UserError("adjust.not_yours")
+        was_blind = roll.revealed_from is Visibility.BLIND
+        if was_blind or roll.request or roll.involves_npc:
+            raise UserError("adjust.gm_only")
+    if calls.has_decided(ctx.db, ctx.channel, roll.number):
+        raise UserError("adjust.decided_contest")
+    if len(roll.adjustments) >= limits.ADJUSTMENTS:
+        raise UserError("adjust.too_often", limit=limits.ADJUSTMENTS)

@@ -1,0 +1,83 @@
+"""`/odds` and `/luck`. Both are private unless asked otherwise, and then only if they can be."""
+
+import asyncio
+from collections import Counter
+from dataclasses import replace
+
+from cubilete.features.contests.opposed import opposition_sheet
+from cubilete.features.odds import cards, luck_cards
+from cubilete.language.i18n import Words
+from cubilete.model.errors import UserError
+from cubilete.model.records import ANYONE, Attempt, Person
+from cubilete.model.reply import Reply
+from cubilete.play import characters
+from cubilete.play.attempts import chosen_system, read_attempt, read_opposed
+from cubilete.play.context import Context, Job
+from cubilete.store import calls, rolls
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import Terms
+
+
+def check(
+    ctx: Context, skill: str, dc: str = "", character: str = "", public: bool = False
+) -> Reply:
+    return single(ctx, "dsharp", skill, character, public, dc=dc)
+
+
+def sombra(
+    ctx: Context, ref: str, mod: str = "", character: str = "", public: bool = False
+) -> Reply:
+    return single(ctx, "sombra", ref, character, public, mod=mod)
+
+
+def single(
+    ctx: Context, name: str, value: str, character: str, public: bool, **hurdle: str
+) -> Reply:
+    scope = characters.scope(ctx, characters.acting_as(ctx, character))
+    attempt = read_attempt(ctx, SYSTEMS[name], scope, value, **hurdle)
+    return replace(
+        cards.single(ctx.words, attempt, SYSTEMS[name]), private=not public or attempt.secret
+    )
+
+
+async def opposed(
+    job: Job,
+    value: str,
+    against: str,
+    mod: str = "",
+    against_mod: str = "",
+    system: str = "",
+    combat: bool = False,
+    public: bool = False,
+) -> Reply:
+    def read(ctx: Context) -> tuple[Words, Attempt, Attempt, Terms]:
+        rules, own = chosen_system(ctx, system, combat=combat), characters.active(ctx)
+        theirs = opposition_sheet(ctx, against)
+        first = read_opposed(ctx, rules, characters.scope(ctx, own), value, mod)
+        second = read_opposed(
+            ctx, rules, characters.scope(ctx, theirs or own), against, against_mod
+        )
+        return ctx.words, first, second, Terms(ctx.table.tiebreak, combat)
+
+    words, first, second, terms = await job.read(read)
+    reply = await asyncio.to_thread(cards.opposed, words, first, second, terms)
+    return replace(reply, private=not public or first.secret or second.secret)
+
+
+def luck(ctx: Context, player: Person | None = None, public: bool = False) -> Reply:
+    who, viewer = player or ctx.me, ANYONE if public else ctx.viewer
+    found = luck_cards.Luck(contests=calls.record(ctx.db, ctx.channel, viewer, who.id))
+    for group in rolls.tally(ctx.db, ctx.channel, viewer, who.id):
+        found.rolls += group.rolls
+        found.outcomes[group.outcome] += group.rolls
+        faces = found.faces.setdefault(SYSTEMS[group.system].sides, Counter())
+        for face in group.faces:
+            faces[face] += group.rolls
+        if group.outcome and (viewer.is_gm or not group.masked):
+            found.graded += group.graded
+            found.successes += group.graded * group.outcome.succeeded
+            found.expected += group.expected or 0
+            found.variance += group.variance or 0
+    if not found.rolls:
+        raise UserError("luck.no_rolls", name=who.name)
+    return replace(luck_cards.card(ctx.words, who.name, found), private=not public)

@@ -1,0 +1,87 @@
+"""Exact odds, with a chart of how they move."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, bold, join
+from cubilete.language.text import signed
+from cubilete.model.records import Attempt
+from cubilete.model.reply import Bar, Card, Chart, Reply
+from cubilete.play import parts
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import System, Terms
+from cubilete_rules import Winner
+
+_AROUND = range(-6, 7, 2)
+
+
+def _bar(words: Words, label: str, chance: Fraction, *, marked: bool) -> Bar:
+    return Bar(label, float(chance), words.percent(chance, decimal=True), marked)
+
+
+def _sweep(
+    words: Words, asked: int, chance_at: Callable[[int], Fraction], *, plus: bool = False
+) -> tuple[Bar, ...]:
+    return tuple(
+        _bar(words, signed(asked + step, plus=plus), chance_at(asked + step), marked=step == 0)
+        for step in _AROUND
+    )
+
+
+def _share(words: Words, label: Markup, chance: Fraction) -> Markup:
+    return join([label, bold(words.percent(chance, decimal=True))])
+
+
+def single(words: Words, attempt: Attempt, family: System) -> Reply:
+    """`family` is the command's system, which a quick roll's chart compares it with."""
+    system, stakes = SYSTEMS[attempt.system], attempt.stakes
+    chance = system.chance(stakes)
+    if system is not family:
+        named = (
+            _bar(words, str(dc), family.chance(stakes._replace(difficulty=dc)), marked=False)
+            for dc in family.levels.values()
+        )
+        bars = (_bar(words, words.plain("odds.no_dc"), chance, marked=True), *named)
+    elif system.option == "mod":
+        bars = _sweep(
+            words, stakes.modifier, lambda n: system.chance(stakes._replace(modifier=n)), plus=True
+        )
+    else:
+        bars = _sweep(
+            words, stakes.difficulty, lambda n: system.chance(stakes._replace(difficulty=n))
+        )
+    grades = (
+        _share(words, parts.marked_grade(words, system.name, outcome), share)
+        for outcome, share in system.odds(stakes).items()
+    )
+    asked = parts.lines(
+        parts.value_line(words, attempt), parts.modifier_line(words, attempt.modifier)
+    )
+    title = words.say("roll.chance", percent=words.percent(chance, decimal=True))
+    chart = Chart(words.plain("odds.success"), words.plain(f"odds.axis_{family.option}"), bars, 1)
+    return Reply(title, Card(title, parts.paragraphs(asked, parts.lines(*grades)), chart=chart))
+
+
+def opposed(words: Words, first: Attempt, second: Attempt, terms: Terms) -> Reply:
+    system = SYSTEMS[first.system]
+    assert system.contests
+    odds, ours, theirs = system.contests.odds, first.stakes, second.stakes
+    chances, kind = odds(ours, theirs, terms), "combat" if terms.combat else "contest"
+    bars = _sweep(
+        words, theirs.value, lambda n: odds(ours, theirs._replace(value=n), terms)[Winner.FIRST]
+    )
+    sides = (
+        words.say(
+            key, value=join([parts.value_line(words, a), parts.modifier_line(words, a.modifier)])
+        )
+        for key, a in (("odds.yours", first), ("odds.theirs", second))
+    )
+    shares = (_share(words, words.say(f"odds.{kind}_{who}"), p) for who, p in chances.items())
+    title = words.say(f"odds.{kind}", percent=words.percent(chances[Winner.FIRST], decimal=True))
+    footer = words.plain(f"system.{system.name}")
+    if system.contests.has_tiebreak:
+        footer += " · " + words.plain(f"tiebreak.{terms.tiebreak}")
+    chart = Chart(words.plain(f"odds.{kind}_chart"), words.plain("odds.axis_rival"), bars, 1)
+    body = parts.paragraphs(parts.lines(*sides), parts.lines(*shares))
+    return Reply(title, Card(title, body, footer, chart=chart))

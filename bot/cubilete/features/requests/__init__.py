@@ -1,0 +1,1 @@
+"""`/request`: several players answer on one card."""

@@ -1,0 +1,1 @@
+"""`/check`, `/sombra` and `/roll`."""

@@ -1,0 +1,162 @@
+"""`/check`, `/sombra` and `/roll`, and the buttons on their cards."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from cubilete.features.rolls import cards
+from cubilete.language.text import shorten
+from cubilete.model.errors import UserError
+from cubilete.model.limits import REASON_LENGTH
+from cubilete.model.records import ANYONE, DICE, Attempt, Recipe, Roll, Visibility
+from cubilete.model.reply import Button, Reply, whisper
+from cubilete.play import characters
+from cubilete.play.attempts import chosen_visibility, read_attempt, roll_notation, thrown
+from cubilete.play.context import Context
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.values import read_dice
+from cubilete.store import rolls, tables
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import Throw
+
+_DOUBLE_TAP = timedelta(seconds=10)
+
+
+def check(
+    ctx: Context,
+    skill: str,
+    dc: str = "",
+    reason: str = "",
+    times: int = 1,
+    character: str = "",
+    visibility: str = "",
+) -> Reply:
+    recipe = Recipe("dsharp", skill, dc, "", reason, times, chosen_visibility(ctx, visibility))
+    return perform(ctx, recipe, characters.acting_as(ctx, character))
+
+
+def sombra(
+    ctx: Context,
+    ref: str,
+    mod: str = "",
+    reason: str = "",
+    times: int = 1,
+    character: str = "",
+    visibility: str = "",
+) -> Reply:
+    recipe = Recipe("sombra", ref, "", mod, reason, times, chosen_visibility(ctx, visibility))
+    return perform(ctx, recipe, characters.acting_as(ctx, character))
+
+
+def roll(
+    ctx: Context, dice: str, reason: str = "", visibility: str = "", character: str = ""
+) -> Reply:
+    recipe = Recipe(DICE, dice, reason=reason, visibility=chosen_visibility(ctx, visibility))
+    return perform(ctx, recipe, characters.acting_as(ctx, character))
+
+
+def perform(
+    ctx: Context, recipe: Recipe, sheet: Sheet | None, repeat_of: int | None = None
+) -> Reply:
+    attempt, throws, reason = (_throw_dice if recipe.system == DICE else _throw)(ctx, recipe, sheet)
+    first = tables.take_numbers(ctx.db, ctx.place, "roll", len(throws))
+    recipe = replace(recipe, sheet_id=sheet.id if sheet else None)
+    made = [
+        thrown(
+            ctx,
+            number,
+            attempt,
+            throw,
+            sheet,
+            recipe.visibility,
+            reason=reason,
+            repeat_of=repeat_of,
+            recipe=recipe if number == first else None,
+        )
+        for number, throw in enumerate(throws, start=first)
+    ]
+    rolls.add(ctx.db, made)
+    reply = announce(ctx, made, cards.again_button(ctx.words, made[0]))
+    if made[0].hidden and not ctx.is_gm:
+        return reply.followed_by(cards.hidden_notice(ctx.words, made))
+    return reply
+
+
+def _throw(ctx: Context, recipe: Recipe, sheet: Sheet | None) -> tuple[Attempt, list[Throw], str]:
+    system, scope = SYSTEMS[recipe.system], characters.scope(ctx, sheet)
+    attempt = read_attempt(ctx, system, scope, recipe.value, dc=recipe.dc, mod=recipe.mod)
+    throw = SYSTEMS[attempt.system].throw
+    return attempt, [throw(attempt.stakes, ctx.die) for _ in range(recipe.times)], recipe.reason
+
+
+def _throw_dice(
+    ctx: Context, recipe: Recipe, sheet: Sheet | None
+) -> tuple[Attempt, list[Throw], str]:
+    expression, values, shown = read_dice(recipe.value, characters.scope(ctx, sheet))
+    throws = roll_notation(ctx, expression, values, recipe.value)
+    reason = shorten(" · ".join(filter(None, [expression.comment, recipe.reason])), REASON_LENGTH)
+    return Attempt(DICE, shown), throws, reason
+
+
+def announce(ctx: Context, made: Sequence[Roll], *buttons: Button) -> Reply:
+    """Show rolls that the caller has just made or changed to whoever may see them.
+
+    Anyone can read the options of a command that was answered in public. So where they hold a
+    secret, the answer is private and the public card follows it.
+    """
+    first, words = made[0], ctx.words
+    if first.hidden:
+        seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, [roll.number for roll in made])
+        reply = in_private(ctx, seen) if seen else whisper(words.say("roll.blind_done"))
+        return replace(reply, buttons=(*buttons, *reply.buttons))
+    public = cards.result(words, [roll.seen_by(ANYONE) for roll in made], buttons=buttons)
+    if not first.attempt.secret:
+        return public
+    return in_private(ctx, [roll.seen_by(ctx.viewer) for roll in made]).followed_by(public)
+
+
+def in_private(ctx: Context, seen: Sequence[Roll], *notes: str | None) -> Reply:
+    buttons = (cards.reveal_button(ctx.words, seen),) if _may_reveal(ctx, seen[0]) else ()
+    return replace(cards.result(ctx.words, seen, *notes, buttons=buttons), private=True)
+
+
+def _may_reveal(ctx: Context, seen: Roll) -> bool:
+    own_secret = seen.visibility is Visibility.SECRET and seen.user_id == ctx.me.id
+    return seen.hidden and (own_secret or (ctx.is_gm and seen.gm_sees))
+
+
+def visible_rolls(ctx: Context, first: int, count: int = 1) -> list[Roll]:
+    seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, range(first, first + count))
+    if not seen:
+        raise UserError("error.no_such_roll", number=first)
+    return seen
+
+
+def again(ctx: Context, number: int) -> Reply:
+    own = rolls.own_recipe(ctx.db, ctx.channel, ctx.me.id, number)
+    if own is None:
+        raise UserError("error.again_not_yours")
+    recipe, repeated_at = own
+    if repeated_at and ctx.now - repeated_at < _DOUBLE_TAP:
+        raise UserError("error.again_twice")
+    chosen_visibility(ctx, recipe.visibility)
+    sheet = None
+    if recipe.sheet_id:
+        sheet = characters.controlled(ctx, characters.by_id(ctx, recipe.sheet_id))
+    rolls.change(ctx.db, ctx.channel, [number], repeated_at=ctx.now)
+    return perform(ctx, recipe, sheet, repeat_of=number)
+
+
+def see(ctx: Context, first: int, count: int) -> Reply:
+    return in_private(ctx, visible_rolls(ctx, first, count))
+
+
+def reveal(ctx: Context, first: int, count: int) -> Reply:
+    hidden = [roll for roll in visible_rolls(ctx, first, count) if roll.hidden]
+    if not hidden:
+        raise UserError("error.already_revealed")
+    if not _may_reveal(ctx, hidden[0]):
+        raise UserError("error.may_not_reveal")
+    numbers = [roll.number for roll in hidden]
+    rolls.reveal(ctx.db, ctx.channel, numbers)
+    return cards.result(ctx.words, rolls.get(ctx.db, ctx.channel, ANYONE, numbers))

@@ -1,0 +1,158 @@
+"""Writing traits by hand: `/sheet create`, `set`, `unset` and `edit`, and their forms."""
+
+import re
+from dataclasses import replace
+
+from cubilete.features.sheets import cards
+from cubilete.features.sheets.actions import check_name_is_free, noted
+from cubilete.features.sheets.saving import check_counters_survive, check_may_create, save_new
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Answer, Button, Field, File, Form, Reply, route, whisper
+from cubilete.play import characters, questions
+from cubilete.play.context import Context
+from cubilete.sheet_data.binding import Line, bind
+from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.reader import Reading, read_edited, read_text
+from cubilete.sheet_data.sheet import Portable, Sheet
+from cubilete.sheet_data.traits import Traits
+from cubilete.sheet_data.writing import to_line
+from cubilete.store import sheets
+
+_FORM_FIELDS = 5
+
+
+def create(ctx: Context, name: str, traits: str = "", npc: bool = False) -> Answer:
+    name = checked_name(name)
+    check_may_create(ctx, npc=npc)
+    check_name_is_free(ctx, name, npc=npc)
+    if not traits:
+        return _creation_form(ctx, name, "", npc=npc)
+    return create_from_form(ctx, npc, traits, name)
+
+
+def _creation_form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
+    words = ctx.words
+    fields = (
+        Field(words.plain("form.traits"), text, words.plain("form.traits_hint"), multiline=True),
+        Field(words.plain("form.name"), name),
+    )
+    return Form(words.plain("form.new_sheet"), route("sheet.create", int(npc)), fields)
+
+
+def create_from_form(ctx: Context, npc: int, text: str, name: str) -> Reply:
+    try:
+        name = checked_name(name)
+        check_may_create(ctx, npc=bool(npc))
+        check_name_is_free(ctx, name, npc=bool(npc))
+        sheet, skipped = _one_sheet(read_text(text))
+    except UserError as error:
+        return _returned(ctx, error, text, npc=npc, name=name[: limits.NAME_LENGTH])
+    sheet = replace(sheet, name=name, npc=bool(npc))
+    return save_new(ctx, sheet, skipped)
+
+
+def _one_sheet(reading: Reading) -> tuple[Portable, list[Line]]:
+    found, skipped = reading.sheets()
+    if len(found) > 1:
+        raise UserError("sheet.roster_pasted")
+    return found[0], skipped
+
+
+def _returned(ctx: Context, error: UserError, text: str, **form: object) -> Reply:
+    """The error, with a button that opens the form again as it was typed."""
+    draft_id = questions.keep(ctx, "sheet.retry", text=text, **form)
+    button = Button(ctx.words.plain("button.fix"), route("sheet.retry", draft_id), primary=True)
+    return Reply(ctx.words.mistake(error), buttons=(button,), private=True, failed=True)
+
+
+def retry(ctx: Context, draft_id: int) -> Form:
+    kept = questions.recall(ctx, "sheet.retry", draft_id)
+    if "sheet" not in kept:
+        return _creation_form(ctx, kept["name"], kept["text"], npc=bool(kept["npc"]))
+    sheet = characters.controlled(ctx, characters.by_id(ctx, kept["sheet"]))
+    return _edit_form(ctx, sheet, kept["version"], kept["text"].splitlines())
+
+
+def set_(ctx: Context, traits: str, character: str = "") -> Reply:
+    sheet, reading = characters.changeable(ctx, character), read_text(traits)
+    if len(reading.characters) > 1:
+        raise UserError("sheet.roster_pasted")
+    bound = bind(reading.characters[0].entries, onto=sheet.traits)
+    if not bound.changed:
+        raise UserError("reader.nothing")
+    _save(ctx, sheet, bound.traits)
+    words = ctx.words
+    added = [trait.name for trait in bound.changed if not sheet.traits.exact(trait.name)]
+    before = [to_line(old) for t in bound.changed for old in sheet.traits.names.exact(t.name)]
+    report = cards.report(
+        words,
+        words.say("sheet.updated", name=sheet.name),
+        cards.understood(words, bound.traits, bound.changed),
+        [*reading.skipped, *bound.skipped],
+        words.say("sheet.before", traits=before) if before else None,
+        words.say("sheet.added", names=added) if added else None,
+    )
+    return noted(ctx, sheet, report)
+
+
+def unset(ctx: Context, traits: str, character: str = "") -> Reply:
+    sheet = characters.changeable(ctx, character)
+    typed = [traits] if sheet.traits.exact(traits) else re.split(r"[,;](?![^()]*\))", traits)
+    names = [
+        sheet.traits.names.one(name.strip(), "error.unknown_whole_trait", whole=True).name
+        for name in typed
+        if name.strip()
+    ]
+    if not names:
+        raise UserError("error.name_empty")
+    _save(ctx, sheet, sheet.traits.without(set(names)))
+    return noted(ctx, sheet, whisper(ctx.words.say("sheet.removed", names=names, name=sheet.name)))
+
+
+def _save(ctx: Context, sheet: Sheet, traits: Traits) -> None:
+    check_counters_survive(ctx, sheet, traits)
+    sheets.set_traits(ctx.db, sheet.id, traits)
+
+
+def edit(ctx: Context, character: str = "") -> Form:
+    sheet = characters.changeable(ctx, character)
+    return _edit_form(ctx, sheet, sheet.version, list(map(to_line, sheet.traits)))
+
+
+def _edit_form(ctx: Context, sheet: Sheet, version: int, lines: list[str]) -> Form:
+    boxes = [""]
+    for line in lines:
+        if len(boxes[-1]) + len(line) >= limits.PASTE_LENGTH:
+            boxes.append("")
+        boxes[-1] += line + "\n"
+    if len(boxes) > _FORM_FIELDS:
+        raise UserError("sheet.too_long_for_form")
+    labels = ["form.traits", *["form.more_traits"] * len(boxes)]
+    fields = tuple(
+        Field(ctx.words.plain(label), box.rstrip("\n"), required=False, multiline=True)
+        for label, box in zip(labels, boxes, strict=False)
+    )
+    return Form(sheet.name, route("sheet.edit", sheet.id, version), fields)
+
+
+def edit_from_form(ctx: Context, sheet_id: int, version: int, *boxes: str) -> Reply:
+    sheet, text = characters.controlled(ctx, characters.by_id(ctx, sheet_id)), "\n".join(boxes)
+    words = ctx.words
+    if sheet.version != version:
+        stale = words.mistake(UserError("sheet.stale_form", name=sheet.name))
+        return Reply(stale, file=File("sheet.txt", text.encode()), private=True, failed=True)
+    try:
+        traits, skipped = read_edited(text, sheet.traits)
+        _save(ctx, sheet, traits)
+    except UserError as error:
+        return _returned(ctx, error, text, sheet=sheet.id, version=version)
+    removed = [trait.name for trait in sheet.traits if not traits.exact(trait.name)]
+    report = cards.report(
+        words,
+        words.say("sheet.updated", name=sheet.name),
+        cards.understood(words, traits, list(traits)),
+        skipped,
+        words.say("sheet.removed", names=removed, name=sheet.name) if removed else None,
+    )
+    return noted(ctx, sheet, report)

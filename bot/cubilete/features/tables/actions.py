@@ -1,0 +1,137 @@
+"""`/table`: settings, GMs, what is waiting, and starting over."""
+
+from dataclasses import replace
+
+from cubilete.features.contests import actions as contests
+from cubilete.features.requests import actions as requests
+from cubilete.features.tables import cards
+from cubilete.model.errors import UserError
+from cubilete.model.records import Person, Place, Table
+from cubilete.model.reply import Card, Reply, whisper
+from cubilete.play import calls, characters, questions
+from cubilete.play.context import Context
+from cubilete.store import erasing, rolls, sheets, tables
+from cubilete_rules.sombra import Tiebreak
+
+
+def show(ctx: Context) -> Reply:
+    return Reply(ctx.words.say("table.here"), _settings(ctx), private=True)
+
+
+def _settings(ctx: Context) -> Card:
+    count = len(characters.known(ctx, npcs=False))
+    return cards.settings(ctx.words, ctx.table, ctx.place, ctx.gms.values(), count)
+
+
+def set_(
+    ctx: Context,
+    system: str = "",
+    language: str = "",
+    tiebreak: str = "",
+    separate: bool | None = None,
+) -> Reply:
+    if not (ctx.directs or ctx.caller.manages):
+        raise UserError("table.may_not_set")
+    if not (system or language or tiebreak) and separate is None:
+        raise UserError("table.nothing_to_set")
+    table = ctx.table if separate is None else _separated(ctx) if separate else _rejoined(ctx)
+    table = replace(
+        table,
+        system=system or table.system,
+        language=None if language == "auto" else language or table.language,
+        tiebreak=Tiebreak(tiebreak or table.tiebreak),
+    )
+    tables.save(ctx.db, table)
+    after = Context(ctx.caller, ctx.db, ctx.die, ctx.now)
+    return Reply(after.words.say("table.changed", who=ctx.me.name), _settings(after))
+
+
+def _separated(ctx: Context) -> Table:
+    if ctx.place.parent_id is None:
+        raise UserError("table.not_a_thread")
+    if ctx.table.id == ctx.channel:
+        return ctx.table
+    table = replace(ctx.table, id=ctx.channel)
+    for user_id, name in ctx.gms.items():
+        tables.add_gm(ctx.db, table, Person(user_id, name))
+    return table
+
+
+def _rejoined(ctx: Context) -> Table:
+    if ctx.table.id == ctx.place.root_id:
+        return ctx.table
+    if sheets.listing(ctx.db, ctx.table.id):
+        raise UserError("table.has_sheets")
+    if not (ctx.is_gm or ctx.caller.manages or _is_free_to_take(ctx)):
+        raise UserError("table.may_not_rejoin")  # its secrets would pass to the channel's GMs
+    parent = tables.find(ctx.db, Place(ctx.place.root_id, None, ctx.place.guild_id))
+    its_gms = tables.gms_of(ctx.db, parent.id)
+    if its_gms and ctx.me.id not in its_gms and not ctx.caller.manages:
+        raise UserError("table.may_not_rejoin")
+    tables.remove(ctx.db, ctx.table.id)
+    return parent
+
+
+def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
+    if not (ctx.is_gm or ctx.caller.manages):
+        if ctx.gms:
+            raise UserError("table.may_not_name_gm")
+        if not _is_free_to_take(ctx):
+            raise UserError("table.not_free")
+    if user.bot:
+        raise UserError("error.bot")
+    if remove != (user.id in ctx.gms):
+        raise UserError("table.not_gm" if remove else "table.already_gm", name=user.name)
+    if remove:
+        tables.remove_gm(ctx.db, ctx.table.id, user.id)
+    else:
+        tables.add_gm(ctx.db, ctx.table, user)
+    key = ("table.gm_removed" if remove else "table.gm_added") + ("_self" * (user.id == ctx.me.id))
+    return Reply(ctx.words.say(key, who=ctx.me.name, name=user.name))
+
+
+def _is_free_to_take(ctx: Context) -> bool:
+    """A GM gains power over everything here, so nothing here may be someone else's."""
+    owners = {sheet.owner_id for sheet in sheets.listing(ctx.db, ctx.table.id)}
+    return owners <= {ctx.me.id} and not rolls.hidden_from(ctx.db, ctx.table.id, ctx.me.id)
+
+
+def pending(ctx: Context, page: int = 0) -> Reply:
+    if waiting := calls.open_calls(ctx):
+        return cards.pending(ctx.words, waiting, ctx.place, page)
+    return whisper(ctx.words.say("table.nothing_pending"))
+
+
+def turn_pending(ctx: Context, page: int) -> Reply:
+    return replace(pending(ctx, page), replaces=True)
+
+
+def repost(ctx: Context, chosen: str) -> Reply:
+    """A fresh card, for when the first is buried, deleted or was never delivered."""
+    kind, number = chosen.split()
+    fresh_card = contests.fresh_card if kind == "contest" else requests.fresh_card
+    return replace(fresh_card(ctx, int(number)), pings=())
+
+
+def _check_may_reset(ctx: Context) -> None:
+    if not (ctx.is_gm or (not ctx.gms and (ctx.caller.manages or _is_own_chat(ctx)))):
+        raise UserError("error.gm_only")
+
+
+def _is_own_chat(ctx: Context) -> bool:
+    return ctx.place.guild_id is None and _is_free_to_take(ctx)
+
+
+def reset(ctx: Context) -> Reply:
+    _check_may_reset(ctx)
+    question = ctx.words.say("table.reset_question")
+    return questions.confirm(ctx, "table.reset", question, "button.delete_all", table=ctx.table.id)
+
+
+def confirm_reset(ctx: Context, draft_id: int) -> Reply:
+    if questions.take(ctx, "table.reset", draft_id)["table"] != ctx.table.id:
+        raise UserError("error.gone")
+    _check_may_reset(ctx)
+    erasing.reset_table(ctx.db, ctx.table.id)
+    announcement = Reply(ctx.words.say("table.was_reset", who=ctx.me.name))
+    return questions.answered(Reply(ctx.words.say("question.done"))).followed_by(announcement)

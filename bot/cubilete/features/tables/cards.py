@@ -1,0 +1,56 @@
+"""A table's settings, and what is waiting in a channel."""
+
+from collections.abc import Collection, Sequence
+
+from cubilete.features.contests import cards as contests
+from cubilete.features.requests import cards as requests
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, join, link, moment
+from cubilete.model.records import Contest, Place, Request, Table
+from cubilete.model.reply import Card, Choice, Menu, Reply, route
+from cubilete.play import parts
+
+_PENDING_ON_A_PAGE = 10
+
+
+def settings(words: Words, table: Table, place: Place, gms: Collection[str], sheets: int) -> Card:
+    body = parts.lines(
+        words.say("table.gms", who=sorted(gms)) if gms else words.say("table.no_gm"),
+        words.say("table.system", system=words.say(f"system.{table.system or 'unset'}")),
+        words.say("table.language", language=words.say(f"language.{table.language or 'auto'}")),
+        words.say("table.tiebreak", tiebreak=words.say(f"tiebreak.{table.tiebreak}")),
+        words.say("table.sheets", sheets=sheets),
+        words.say("table.separate" if table.id == place.channel_id else "table.shared")
+        if place.parent_id
+        else None,
+    )
+    return Card(words.say("table.title"), body)
+
+
+def pending(words: Words, calls: Sequence[Contest | Request], place: Place, page: int) -> Reply:
+    shown, paging, footer = parts.paged(words, calls, page, _PENDING_ON_A_PAGE, "table.pending")
+    body = parts.lines(*(_pending_line(words, call, place) for call in shown))
+    text = words.say("table.pending_count", count=len(calls))
+    choices = tuple(
+        Choice(words.plain(f"{kind}.number", number=call.number), f"{kind} {call.number}")
+        for call in shown
+        for kind in ["contest" if isinstance(call, Contest) else "request"]
+    )
+    menu = Menu(words.plain("table.post_again"), route("table.repost"), choices)
+    card = Card(words.say("table.pending_title"), body, footer)
+    return Reply(text, card, paging, (menu,), private=True)
+
+
+def _pending_line(words: Words, call: Contest | Request, place: Place) -> Markup:
+    if isinstance(call, Contest):
+        label, what = words.say("contest.number", number=call.number), contests.heading(words, call)
+        missing = [parts.name_of(words, side) for side in call.sides if not side.ready]
+    else:
+        label = words.say("request.number", number=call.number)
+        what = requests.subject(words, call, details=not call.hidden)
+        missing = [seat.name for seat in call.missing if seat.name]
+    if call.message_id:
+        path = f"{place.guild_id or '@me'}/{place.channel_id}/{call.message_id}"
+        label = link(label, f"https://discord.com/channels/{path}")
+    who = words.say("request.missing", who=missing, count=len(missing)) if missing else None
+    return join([label, what, who, moment(call.time)])

@@ -1,0 +1,1 @@
+"""The catalogues, and making users' text safe to show."""

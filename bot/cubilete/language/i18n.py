@@ -1,0 +1,121 @@
+"""The two catalogues, and filling their slots."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any
+
+from cubilete.language.markup import Markup, escape, for_code
+from cubilete.language.text import signed
+from cubilete.model.errors import UserError
+
+LANGUAGES = ("es", "en")
+
+
+def language_of(locale: str) -> str:
+    return "es" if locale.startswith("es") else "en"
+
+
+@cache
+def catalogue(language: str) -> Mapping[str, str]:
+    source = (files("cubilete.language") / "locales" / f"{language}.toml").read_text(
+        encoding="utf-8"
+    )
+    return dict(_flatten(tomllib.loads(source)))
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield prefix + key, value.strip("\n")
+        else:
+            yield from _flatten(value, f"{prefix}{key}.")
+
+
+def shown_name(name: str, language: str) -> str:
+    """What a client in this language calls a command, a subcommand or an option."""
+    return catalogue(language).get(f"name.{name}", name)
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Speaks `language`, but names commands as the reader's `client` shows them."""
+
+    language: str
+    client: str
+
+    def say(self, key: str, /, **values: object) -> Markup:
+        """A sentence for a card. Text values are escaped; `count=1` picks the key's `_one` form."""
+        return Markup(self._fill(key, values, escaping=True))
+
+    def plain(self, key: str, /, **values: object) -> str:
+        """A sentence for a label or a footer, where markdown means nothing."""
+        return self._fill(key, values, escaping=False).replace("`", "")
+
+    def mistake(self, error: UserError) -> Markup:
+        return self.say("format.mistake", cause=error)
+
+    def percent(self, chance: Fraction | float, *, decimal: bool = False) -> str:
+        """To one decimal, dropped when zero unless `decimal`. Never rounds to a false certainty."""
+        tenths, bound = int(chance * 2000 + 1) // 2, ""
+        if tenths == 0 and chance > 0:
+            tenths, bound = 1, "<"
+        elif tenths == 1000 and chance < 1:
+            tenths, bound = 999, ">"
+        number = self.decimal(tenths / 10) if decimal or tenths % 10 else str(tenths // 10)
+        return self.plain("format.percent", number=bound + number)
+
+    def decimal(self, number: float) -> str:
+        return f"{number:.1f}".replace(".", self.plain("format.decimal_mark"))
+
+    def _fill(self, key: str, values: Mapping[str, object], *, escaping: bool) -> str:
+        if values.get("count") == 1 and f"{key}_one" in catalogue(self.language):
+            key += "_one"
+        text = ""
+        for literal, slot, in_code in _template(self.language, self.client, key):
+            text += literal
+            if slot:
+                text += self._word(values[slot], escaping=escaping, in_code=in_code)
+        return text
+
+    def _word(self, value: object, *, escaping: bool, in_code: bool) -> str:
+        if isinstance(value, str):
+            return value if not escaping else for_code(value) if in_code else escape(value)
+        if isinstance(value, int):
+            return signed(value)
+        match value:
+            case UserError():
+                return self._fill(value.key, value.values, escaping=escaping)
+            case list() | tuple():
+                return ", ".join(self._word(v, escaping=escaping, in_code=in_code) for v in value)
+        raise TypeError(f"no wording for {type(value).__name__}")
+
+
+@cache
+def _template(language: str, client: str, key: str) -> tuple[tuple[str, str | None, bool], ...]:
+    """Each stretch of literal text, the slot after it, and whether that is inside a code span."""
+    text = re.sub(r"`([^`]+)`", lambda m: f"`{_localise(m[1], client)}`", catalogue(language)[key])
+    parts, in_code = [], False
+    for literal, slot, _, _ in Formatter().parse(text):
+        in_code ^= literal.count("`") % 2 == 1
+        parts.append((literal, slot, in_code))
+    return tuple(parts)
+
+
+def _localise(example: str, client: str) -> str:
+    """Catalogues write `/sheet set traits:…` in default names; a Spanish client shows others."""
+
+    def command(found: re.Match[str]) -> str:
+        return "/" + " ".join(shown_name(word, client) for word in found[1].split())
+
+    def option(found: re.Match[str]) -> str:
+        choice = catalogue(client).get(f"choice.{found[1]}.{found[2]}", found[2])
+        return f"{shown_name(found[1], client)}:{choice}"
+
+    example = re.sub(r"^/([a-z]+(?: [a-z]+(?= |$))?)", command, example)
+    return re.sub(r"(?<!\S)([a-z_]+):([a-z]*)", option, example)

@@ -1,0 +1,48 @@
+"""Errors that people are meant to read."""
+
+from cubilete.model.reply import Button
+from cubilete_rules.notation import NotationError, Problem
+
+
+class UserError(Exception):
+    """A mistake, as a catalogue key and its values. Raising it rolls the unit of work back."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+        self.buttons: tuple[Button, ...] = ()
+
+    def offering(self, *buttons: Button) -> "UserError":
+        self.buttons = buttons
+        return self
+
+
+class UnknownTraitError(UserError):
+    """Told apart because a contest or a request then asks for a value instead."""
+
+
+class SystemNeededError(Exception):
+    """Neither the command nor the table names a game system, so the caller is asked."""
+
+
+class StoreUnavailableError(Exception):
+    """The database is locked, full or out of reach. The message is safe to log."""
+
+
+class AlreadyHandledError(Exception):
+    """Discord delivered this interaction before, and its write was committed then."""
+
+
+class SetupError(Exception):
+    """Something that the operator must fix, in one sentence that says how."""
+
+
+def explain(error: NotationError, text: str, *, dice: bool = False) -> UserError:
+    """The parser's complaint, with an arrow at the place. `dice` says that they were allowed."""
+    at = error.position
+    place = text if at is None else f"{text[:at]}▸{text[at:]}"
+    key = f"notation.{error.problem}"
+    if dice and error.problem in (Problem.EXPECTED_VALUE, Problem.UNEXPECTED):
+        key += "_in_dice"
+    return UserError(key, place=place, limit=error.limit)

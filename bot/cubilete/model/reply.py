@@ -1,0 +1,133 @@
+"""What an action answers with, in terms that both front ends can show."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from zlib import crc32
+
+from cubilete.language.markup import Markup
+
+NO_TEXT = Markup()
+
+
+class Tone(Enum):
+    NEUTRAL = auto()
+    WAITING = auto()
+    CRITICAL = auto()
+    SUCCESS = auto()
+    NARROW_SUCCESS = auto()
+    NARROW_FAILURE = auto()
+    FAILURE = auto()
+    FUMBLE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    label: str
+    height: float
+    caption: str
+    marked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    axis: str
+    bars: tuple[Bar, ...]
+    top: float
+    flat_line: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    title: Markup
+    body: Markup
+    footer: str = ""  # markdown is not drawn here, so users' text never goes in it
+    tone: Tone = Tone.NEUTRAL
+    chart: Chart | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """Where a press leads: a name in `buttons.ROUTES`, and that action's arguments."""
+
+    name: str
+    arguments: tuple[int, ...] = ()
+
+
+def route(name: str, *arguments: int) -> Route:
+    return Route(name, arguments)
+
+
+def token(name: str) -> int:
+    """Stands for a name in a route, and unlike a position it survives reordering."""
+    return crc32(name.encode())
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    route: Route
+    primary: bool = False
+    dangerous: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    placeholder: str
+    route: Route
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: Markup = NO_TEXT
+    card: Card | None = None
+    buttons: tuple[Button, ...] = ()
+    menus: tuple[Menu, ...] = ()
+    file: File | None = None
+    private: bool = False
+    failed: bool = False
+    pings: tuple[int, ...] = ()
+    replaces: bool = False
+    """Take the place of the message whose button was pressed."""
+    posted: Route | None = None
+    """Run with the id of this message once it exists, so that it can be linked to."""
+    then: "Reply | None" = None
+
+    def followed_by(self, other: "Reply | None") -> "Reply":
+        return replace(self, then=self.then.followed_by(other) if self.then else other)
+
+
+def whisper(text: Markup) -> Reply:
+    return Reply(text, private=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    label: str
+    value: str = ""
+    hint: str = ""
+    required: bool = True
+    multiline: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    route: Route
+    fields: tuple[Field, ...]
+
+
+Answer = Reply | Form

@@ -1,0 +1,1 @@
+"""Settings, logs and the operator's commands."""

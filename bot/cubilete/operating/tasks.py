@@ -1,0 +1,51 @@
+"""The operator's commands: `doctor`, `db backup` and `db copy`."""
+
+import sys
+from pathlib import Path
+
+from cubilete.model.errors import SetupError
+from cubilete.operating.config import Settings
+from cubilete.operating.logs import redact
+from cubilete.store import sqlite_file
+from cubilete.store.address import parse_address
+from cubilete.store.copying import copy_database
+from cubilete.store.opening import inspect_store
+
+
+async def doctor(settings: Settings) -> int:
+    """Reports on everything rather than stopping at the first fault, and changes nothing."""
+    from cubilete.discord_app.running import inspect_token
+
+    faults = len(settings.faults)
+    print("\n".join(f"FIX  settings: {f}" for f in settings.faults) or "ok   settings: all valid")
+    for name, check in (
+        ("database", inspect_store(settings.database_url)),
+        ("token", inspect_token(settings)),
+    ):
+        try:
+            print(f"ok   {name}: {await check}")
+        except SetupError as error:
+            print(f"FIX  {name}: {redact(str(error), settings)}")
+            faults += 1
+    return 1 if faults else 0
+
+
+def back_up(settings: Settings, target: Path) -> None:
+    source = parse_address(settings.database_url)
+    if not isinstance(source, Path):
+        raise SetupError("This backs up SQLite. For PostgreSQL, use pg_dump.")
+    sqlite_file.back_up(source, target)
+    print(f"Backed up {source} to {target}")
+
+
+async def copy(settings: Settings, target_url: str) -> None:
+    def progress(table: str, done: int, total: int) -> None:
+        if done == total or sys.stdout.isatty():
+            print(
+                f"{table}: {done:,} of {total:,}", end="\n" if done == total else "\r", flush=True
+            )
+        elif done and done % 100_000 == 0:
+            print(f"{table}: {done:,} of {total:,}", flush=True)
+
+    rows = await copy_database(settings.database_url, target_url, progress)
+    print(f"Copied {rows:,} rows and read them back intact. Now point DATABASE_URL at the target.")

@@ -1,0 +1,142 @@
+"""From typed options to an attempt, and from an attempt to a roll."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from cubilete.model.errors import SystemNeededError, UnknownTraitError, UserError, explain
+from cubilete.model.records import Attempt, Roll, Visibility
+from cubilete.play import characters
+from cubilete.play.context import Context
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.values import Amount, Scope, read_value
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import System, Throw
+from cubilete_rules import notation
+
+
+def chosen_system(ctx: Context, typed: str, *, combat: bool = False) -> System:
+    name = typed or ctx.table.system
+    if not name:
+        raise SystemNeededError
+    system = SYSTEMS[name]
+    if combat and not (system.contests and system.contests.has_combat):
+        raise UserError(f"error.no_combat_in_{name}")
+    return system
+
+
+def chosen_visibility(ctx: Context, typed: str) -> Visibility:
+    visibility = Visibility(typed or Visibility.PUBLIC)
+    if visibility is Visibility.BLIND and not ctx.gms:
+        raise UserError("error.blind_needs_gm")
+    return visibility
+
+
+def read_hurdle(
+    ctx: Context, system: System, scope: Scope, *, dc: str = "", mod: str = ""
+) -> tuple[Amount | None, Amount | None]:
+    """The difficulty and the modifier, refusing whichever the system does not have."""
+    for option, text in (("dc", dc), ("mod", mod)):
+        if text and system.option != option:
+            raise UserError(f"error.no_{option}_in_{system.name}")
+    if not (dc or mod):
+        return None, None
+    levels = system.level_names(ctx.words.language)
+    amount = read_value(system.expand(dc or mod), scope, levels=levels)
+    return (amount, None) if dc else (None, amount)
+
+
+def make_attempt(
+    system: System, value: Amount, difficulty: Amount | None, modifier: Amount | None
+) -> Attempt:
+    """For a roll on its own: D# without a difficulty is the quick roll."""
+    bare = difficulty is None and modifier is None
+    name = system.without_option if bare and system.without_option else system.name
+    return Attempt(name, value, difficulty, modifier)
+
+
+def read_own_value(system: System, text: str, scope: Scope) -> Amount:
+    value = read_value(text, scope, links=system.links)
+    return replace(value, secret=True) if scope.own and scope.own.npc else value
+
+
+def read_attempt(
+    ctx: Context, system: System, scope: Scope, value: str, *, dc: str = "", mod: str = ""
+) -> Attempt:
+    amount = read_own_value(system, value, scope)
+    return make_attempt(system, amount, *read_hurdle(ctx, system, scope, dc=dc, mod=mod))
+
+
+def read_opposed(ctx: Context, system: System, scope: Scope, value: str, mod: str) -> Attempt:
+    amount = read_own_value(system, value, scope)
+    return Attempt(system.name, amount, *read_hurdle(ctx, system, scope, mod=mod))
+
+
+def checked_ask(ctx: Context, system: System, asked: str, user_ids: list[int]) -> str:
+    """A value that each player will read from their own sheet later.
+
+    Lacking the trait is no error, since that player is then asked for a value.
+    """
+    for sheet in [characters.active(ctx, user_id) for user_id in user_ids] or [None]:
+        try:
+            read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
+        except UnknownTraitError:
+            continue
+        named = sheet.traits.names.matching(asked) if sheet else []
+        # `sigi` becomes `Sigilo`, but not one player's `Arma (esgrima)`, which another may lack.
+        return named[0].name if named and "(" not in named[0].name else asked
+    return asked
+
+
+def read_asked(ctx: Context, system: System, asked: str, sheet: Sheet | None) -> Amount | None:
+    """What was asked for, from the sheet as it is now. None if it cannot be read from it."""
+    try:
+        return read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
+    except UserError:
+        return None
+
+
+def roll_notation(
+    ctx: Context, expression: notation.Expression, values: Mapping[str, int], typed: str
+) -> list[Throw]:
+    """One throw for each repeat. `typed` is what an error points into."""
+    try:
+        results = notation.roll(expression, die=ctx.die, values=values)
+    except notation.NotationError as error:
+        raise explain(error, typed) from None
+    return [Throw(r.faces, r.total, r.outcome, r.working) for r in results]
+
+
+def thrown(
+    ctx: Context,
+    number: int,
+    attempt: Attempt,
+    throw: Throw,
+    sheet: Sheet | None = None,
+    visibility: Visibility = Visibility.PUBLIC,
+    **changes: Any,
+) -> Roll:
+    """The record of a throw, as the caller's unless `changes` say otherwise."""
+    graded = attempt.system in SYSTEMS and throw.outcome and _has_own_odds(attempt)
+    fields: dict[str, Any] = {
+        "user_id": ctx.me.id,
+        "user_name": ctx.me.name,
+        "character": sheet and sheet.name,
+        "by_gm": characters.someone_elses(ctx, sheet),
+        "gm_sees": visibility is Visibility.PUBLIC or bool(ctx.gms),
+        "chance": float(SYSTEMS[attempt.system].chance(attempt.stakes)) if graded else None,
+    }
+    return Roll(
+        channel_id=ctx.channel,
+        number=number,
+        time=ctx.now,
+        attempt=attempt,
+        visibility=visibility,
+        **throw._asdict(),
+        **fields | changes,
+    )
+
+
+def _has_own_odds(attempt: Attempt) -> bool:
+    """A D# throw in a contest has no difficulty to succeed against."""
+    return SYSTEMS[attempt.system].option != "dc" or attempt.difficulty is not None

@@ -1,0 +1,55 @@
+"""What contests and requests share."""
+
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
+
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.records import Call, Contest, Request, Visibility
+from cubilete.model.reply import Reply, whisper
+from cubilete.play.context import Context
+from cubilete.store import calls, tables
+
+C = TypeVar("C", bound=Call)
+
+
+def open_calls(ctx: Context) -> list[Contest | Request]:
+    contests = calls.still_open(ctx.db, Contest, ctx.channel)
+    requests = calls.still_open(ctx.db, Request, ctx.channel)
+    return sorted([*contests, *requests], key=lambda call: call.time)
+
+
+def check_room(ctx: Context) -> None:
+    if len(open_calls(ctx)) >= limits.OPEN_CALLS:
+        raise UserError("error.too_many_open", limit=limits.OPEN_CALLS)
+
+
+def opening(
+    ctx: Context, kind: Literal["contest", "request"], visibility: Visibility
+) -> dict[str, Any]:
+    """The fields that any new call starts with."""
+    return {
+        "channel_id": ctx.channel,
+        "number": tables.take_numbers(ctx.db, ctx.place, kind),
+        "time": ctx.now,
+        "opener_id": ctx.me.id,
+        "visibility": visibility,
+        "gm_sees": bool(ctx.gms),
+    }
+
+
+def load(ctx: Context, kind: type[C], number: int) -> C:
+    call = calls.get(ctx.db, kind, ctx.channel, number)
+    if call is None:
+        raise UserError("error.gone")
+    return call
+
+
+def note_message(ctx: Context, kind: type[Call], number: int, message_id: int) -> Reply:
+    calls.save(ctx.db, replace(load(ctx, kind, number), message_id=message_id))
+    return Reply()
+
+
+def discreetly(ctx: Context, public: Reply, *, secret: bool) -> Reply:
+    """Where the typed options hold a secret, answer in private and post the card afterwards."""
+    return whisper(ctx.words.say("call.posted")).followed_by(public) if secret else public

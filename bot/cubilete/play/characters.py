@@ -1,0 +1,128 @@
+"""Which sheets a caller may name, read, and act as."""
+
+from collections import Counter
+
+from cubilete.language.text import fold
+from cubilete.model.errors import UserError
+from cubilete.model.records import ANYONE, Person
+from cubilete.play.context import Context
+from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.sheet import Listing, Sheet
+from cubilete.sheet_data.values import Scope
+from cubilete.store import rolls, sheets
+
+_RECENT_ROLLS = 50
+
+
+def known(ctx: Context, *, npcs: bool = True) -> list[Listing]:
+    """The table's sheets. To anyone but a GM, an NPC does not exist."""
+    hidden_too = npcs and ctx.is_gm
+    return [s for s in sheets.listing(ctx.db, ctx.table.id) if s.owner_id or hidden_too]
+
+
+def distinct_names(ctx: Context, listed: list[Listing]) -> list[tuple[str, Listing]]:
+    """Each sheet's name, tagged `(PC)` and `(NPC)` where two share it.
+
+    The bare name is then ambiguous, so that a GM's secret never lands on a player's sheet.
+    """
+    uses = Counter(fold(sheet.name) for sheet in listed)
+    tags = {True: ctx.words.plain("sheet.npc"), False: ctx.words.plain("sheet.pc")}
+    return [
+        (f"{s.name} ({tags[s.owner_id is None]})" if uses[fold(s.name)] > 1 else s.name, s)
+        for s in listed
+    ]
+
+
+def find(ctx: Context, typed: str, *, whole: bool = False) -> Sheet:
+    names = Names(distinct_names(ctx, known(ctx)))
+    return by_id(ctx, names.one(typed, "error.unknown_character", whole=whole).id)
+
+
+def by_id(ctx: Context, sheet_id: int) -> Sheet:
+    sheet = sheets.get(ctx.db, ctx.table.id, sheet_id)
+    if sheet is None or (sheet.npc and not ctx.is_gm):
+        raise UserError("error.sheet_gone")
+    return sheet
+
+
+def active(ctx: Context, user_id: int | None = None) -> Sheet | None:
+    return sheets.active(ctx.db, ctx.table.id, user_id or ctx.me.id)
+
+
+def controls(ctx: Context, sheet: Sheet | Listing) -> bool:
+    return sheet.owner_id == ctx.me.id or ctx.is_gm
+
+
+def controlled(ctx: Context, sheet: Sheet) -> Sheet:
+    if not controls(ctx, sheet):
+        raise UserError("error.not_yours", name=sheet.name, owner=sheet.owner_name)
+    return sheet
+
+
+def acting_as(ctx: Context, character: str) -> Sheet | None:
+    """The sheet to roll with: the one named, or else the caller's active one, if any."""
+    return controlled(ctx, find(ctx, character)) if character else active(ctx)
+
+
+def readable(ctx: Context, character: str) -> Sheet:
+    sheet = find(ctx, character) if character else active(ctx)
+    if sheet is None:
+        raise UserError("error.no_sheet")
+    return sheet
+
+
+def changeable(ctx: Context, character: str) -> Sheet:
+    return controlled(ctx, readable(ctx, character))
+
+
+def someone_elses(ctx: Context, sheet: Sheet | None) -> bool:
+    return sheet is not None and sheet.owner_id not in (None, ctx.me.id)
+
+
+class Cast:
+    """The table's characters by name, read from the store only if an option names one."""
+
+    def __init__(self, ctx: Context, *, npcs: bool = True) -> None:
+        self._ctx = ctx
+        self._npcs = npcs
+        self._names: Names[Listing] | None = None
+        self._sheets: dict[int, Sheet] = {}
+
+    @property
+    def names(self) -> Names[Listing]:
+        if self._names is None:
+            self._names = Names(distinct_names(self._ctx, known(self._ctx, npcs=self._npcs)))
+        return self._names
+
+    def sheet(self, listed: Listing) -> Sheet:
+        if listed.id not in self._sheets:
+            self._sheets[listed.id] = by_id(self._ctx, listed.id)
+        return self._sheets[listed.id]
+
+    def named(self, typed: str) -> Sheet:
+        return self.sheet(self.names.one(typed, "error.unknown_character"))
+
+    def scope(self, own: Sheet | None) -> Scope:
+        me = self._ctx.me.id
+        return Scope(own, self.named, lambda sheet: sheet.owner_id in (None, me))
+
+
+def scope(ctx: Context, own: Sheet | None, *, npcs: bool = True) -> Scope:
+    return Cast(ctx, npcs=npcs).scope(own)
+
+
+def players(ctx: Context) -> list[Person]:
+    """Everyone at the table but its GMs, by character name where they have one.
+
+    That is whoever has an active sheet or has rolled here lately. A private thread counts only
+    the second kind, because pinging someone there would let them in.
+    """
+    characters = {s.owner_id: s.name for s in known(ctx, npcs=False) if s.owner_id and s.active}
+    recent = rolls.page(ctx.db, ctx.channel, ANYONE, _RECENT_ROLLS)
+    present = {roll.user_id: roll.user_name for roll in reversed(recent) if roll.user_id}
+    everyone = present if ctx.place.private_thread else characters | present
+    return [
+        Person(user_id, characters.get(user_id, name))
+        for user_id, name in everyone.items()
+        if user_id not in ctx.gms
+    ]

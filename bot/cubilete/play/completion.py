@@ -1,0 +1,196 @@
+"""Autocomplete. It reads through the same guards as the commands, so it shows nothing they hide."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from cubilete.features.counters import actions as counters
+from cubilete.features.history.cards import summary
+from cubilete.language.markup import unescape
+from cubilete.language.text import fold, plain_punctuation, signed
+from cubilete.model.errors import UserError
+from cubilete.model.records import Person
+from cubilete.model.reply import Choice
+from cubilete.play import characters
+from cubilete.play.attempts import make_attempt, read_hurdle, read_own_value
+from cubilete.play.context import Context
+from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.values import Amount, Scope
+from cubilete.store import rolls, turns
+from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
+from cubilete.systems.system import System
+
+Others = Mapping[str, Any]
+Completer = Callable[[Context, str, Others], list[Choice]]
+"""Takes what is typed so far, and the command's other options."""
+
+MOST = 25
+_RECENT = 5
+_LONGEST = 100
+# Discord sometimes submits a label for its value. Without a chance, a label has `=`, since
+# `Pelea · 2` is a product.
+_LABEL_SUFFIX = re.compile(r" · [-+−]?\d+ · [<>]?\d+(?:[.,]\d)? ?%$| = [-+−]?\d+$")
+_LAST_TERM = re.compile(r"(.*[-+*/×·(]\s*)?(.*)")
+
+
+def without_label(text: str) -> str:
+    return _LABEL_SUFFIX.sub("", text)
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    """Completes the term being typed in a value, a difficulty or a modifier."""
+
+    role: str = "value"  # or "dc", or "mod"
+    system: str = ""
+    """Empty where the command or the table chooses, and then no chance is shown."""
+    whose: str = ""
+    """The option that names the player whose sheet is read; `*` for any player's."""
+    links: bool = True
+
+    def __call__(self, ctx: Context, typed: str, others: Others) -> list[Choice]:
+        cast, own = characters.Cast(ctx), self._sheet(ctx, others)
+        label = _Labeller(ctx, self._system(ctx, others), cast.scope(own), self, others)
+        found: dict[str, Choice] = {}
+        for text in islice(self._candidates(ctx, typed, cast, own, label.system), 2 * MOST):
+            if fold(text) not in found and (choice := label.choice(text)):
+                found[fold(text)] = choice
+            if len(found) == MOST:
+                break
+        return list(found.values())
+
+    def _system(self, ctx: Context, others: Others) -> System:
+        name = self.system or others.get("system") or ctx.table.system
+        fitting = (n for n in (name, *TABLE_SYSTEMS) if n and SYSTEMS[n].option == self.role)
+        return SYSTEMS[next(fitting, None) or (self.links and name) or "quick"]
+
+    def _sheet(self, ctx: Context, others: Others) -> Sheet | None:
+        person = others.get(self.whose)
+        if isinstance(person, Person):
+            return characters.active(ctx, person.id)
+        if self.whose:
+            anyone = (s for s in characters.known(ctx, npcs=False) if s.active)
+            return next((characters.by_id(ctx, sheet.id) for sheet in anyone), None)
+        return characters.acting_as(ctx, others.get("character", ""))
+
+    def _candidates(
+        self, ctx: Context, typed: str, cast: characters.Cast, own: Sheet | None, system: System
+    ) -> Iterator[str]:
+        split = _LAST_TERM.fullmatch(plain_punctuation(typed))
+        head, term = (split[1] or "", split[2]) if split else ("", typed)
+        if not any(map(str.isalpha, term)) or term[-2:].upper() == "GD":
+            yield typed
+        if self.role != "value":
+            yield from (
+                head + level.label
+                for level in system.level_names(ctx.words.language).containing(term)
+            )
+        elif not typed and not self.whose:
+            yield from _recent(ctx, system)
+        if own and (term or head or self.role == "value"):
+            yield from (head + trait.name for trait in own.traits.names.containing(term))
+            yield from (trait.name for trait in own.traits.names.matching(typed))
+        if len(term) > 1 and not term[0].isdigit():
+            yield from (head + name for name in _others_traits(cast, term))
+
+
+def _recent(ctx: Context, system: System) -> list[str]:
+    recipes = (r.recipe for r in rolls.page(ctx.db, ctx.channel, ctx.viewer, 15, user_id=ctx.me.id))
+    values = (recipe.value for recipe in recipes if recipe and recipe.system == system.name)
+    return list(dict.fromkeys(values))[:_RECENT]
+
+
+def _others_traits(cast: characters.Cast, term: str) -> Iterator[str]:
+    character, _, trait = term.rpartition(".") if "." in term else (term, "", "")
+    for listed in cast.names.matching(character)[:2]:
+        name = cast.names.name_of(listed)
+        yield from (f"{name}.{t.name}" for t in cast.sheet(listed).traits.names.containing(trait))
+
+
+class _Labeller:
+    """Works each candidate out as the command would, and drops those that it would refuse."""
+
+    def __init__(
+        self, ctx: Context, system: System, scope: Scope, of: Values, others: Others
+    ) -> None:
+        self.ctx, self.system, self.scope, self.role = ctx, system, scope, of.role
+        self.shows_chance = bool(of.system)
+        typed = {
+            "value": others.get("skill") or others.get("ref"),
+            "dc": others.get("dc"),
+            "mod": others.get("mod"),
+        }
+        self.fixed = {
+            role: self._read(role, text) for role, text in typed.items() if text and role != of.role
+        }
+
+    def _read(self, role: str, text: str) -> Amount | None:
+        try:
+            if role == "value":
+                return read_own_value(self.system, text, self.scope)
+            difficulty, modifier = read_hurdle(self.ctx, self.system, self.scope, **{role: text})
+        except UserError:
+            return None
+        return difficulty or modifier
+
+    def choice(self, text: str) -> Choice | None:
+        amount = self._read(self.role, text) if text else None
+        if amount is None:
+            return None
+        number, amounts = (
+            signed(amount.number, plus=self.role == "mod"),
+            self.fixed | {self.role: amount},
+        )
+        label = f"{text} = {number}" if text != number else text
+        if self.shows_chance and (value := amounts.get("value")) and all(amounts.values()):
+            attempt = make_attempt(self.system, value, amounts.get("dc"), amounts.get("mod"))
+            chance = SYSTEMS[attempt.system].chance(attempt.stakes)
+            label = f"{text} · {number} · {self.ctx.words.percent(chance)}"
+        return Choice(label, text) if len(label) <= _LONGEST else None
+
+
+def _plainly(names: list[str], typed: str) -> list[Choice]:
+    return [Choice(name, name) for name in Names((n, n) for n in names).containing(typed)[:MOST]]
+
+
+def any_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    named = characters.distinct_names(ctx, characters.known(ctx))
+    return _plainly([name for name, _ in named], typed)
+
+
+def own_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    named = characters.distinct_names(ctx, characters.known(ctx))
+    return _plainly([name for name, sheet in named if characters.controls(ctx, sheet)], typed)
+
+
+def trait(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    sheet = characters.changeable(ctx, others.get("character", ""))
+    return _plainly([trait.name for trait in sheet.traits], typed)
+
+
+def counter(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    sheet = characters.changeable(ctx, others.get("character", ""))
+    return _plainly(list(dict.fromkeys(c.name for c in counters.known(ctx, sheet))), typed)
+
+
+def turn(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    order = turns.get(ctx.db, ctx.channel)
+    return _plainly([turn.name for turn in order.turns] if order else [], typed)
+
+
+def roll_number(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    found = rolls.page(ctx.db, ctx.channel, ctx.viewer, 4 * MOST if typed else MOST)
+    if re.fullmatch(r"[0-9]{1,9}", typed):
+        found = rolls.get(ctx.db, ctx.channel, ctx.viewer, [int(typed)]) + found
+    labels = {
+        r.number: unescape(" · ".join([f"#{r.number}", *summary(ctx.words, r)])) for r in found
+    }
+    chosen = (
+        n
+        for n, label in labels.items()
+        if str(n).startswith(typed) or (not typed.isdigit() and fold(typed) in fold(label))
+    )
+    return [Choice(labels[number], str(number)) for number in islice(chosen, MOST)]

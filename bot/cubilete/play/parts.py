@@ -1,0 +1,139 @@
+"""Pieces that several cards share."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from cubilete.language.i18n import Words, catalogue
+from cubilete.language.markup import Markup, bold, escape, join, mention
+from cubilete.language.text import signed
+from cubilete.model.records import DICE, Attempt, Roll, Side
+from cubilete.model.reply import Button, Tone, route
+from cubilete.sheet_data.values import Amount
+from cubilete.systems import SYSTEMS
+from cubilete_rules import Outcome
+
+T = TypeVar("T")
+SYMBOLS = {
+    Outcome.CRITICAL: "🌟",
+    Outcome.SUCCESS: "✅",
+    Outcome.NARROW_SUCCESS: "☑️",
+    Outcome.NARROW_FAILURE: "⚠️",
+    Outcome.FAILURE: "❌",
+    Outcome.FUMBLE: "💀",
+}
+
+
+def lines(*parts: str | None) -> Markup:
+    return join(parts, "\n")
+
+
+def paragraphs(*parts: str | None) -> Markup:
+    return join(parts, "\n\n")
+
+
+def tone(outcome: Outcome | None) -> Tone:
+    return Tone[outcome.name] if outcome else Tone.NEUTRAL
+
+
+def grade(words: Words, system: str, outcome: Outcome) -> Markup:
+    """The system's own word for a grade, where it has one."""
+    own = f"outcome.{system}.{outcome}"
+    return words.say(own if own in catalogue(words.language) else f"outcome.{outcome}")
+
+
+def marked_grade(words: Words, system: str, outcome: Outcome) -> Markup:
+    return join([SYMBOLS[outcome], grade(words, system, outcome)], " ")
+
+
+def name_of(words: Words, who: Roll | Side) -> str:
+    if name := who.character or who.user_name:
+        return name
+    return mention(who.user_id) if who.user_id else words.plain("who.someone")
+
+
+def byline(words: Words, who: Roll | Side) -> Markup:
+    return join([bold(name_of(words, who)), words.say("who.by_gm") if who.by_gm else None], " ")
+
+
+def quoted(words: Words, reason: str) -> Markup | None:
+    return words.say("format.quoted", text=reason) if reason else None
+
+
+def amount_text(amount: Amount) -> Markup:
+    if amount.total is None:
+        return join([amount.label, "🔒"], " ")
+    total = signed(amount.total)
+    if amount.terms in (total, f"{amount.label} {total}"):
+        return escape(amount.terms)
+    return escape(f"{amount.terms} = {total}")
+
+
+def value_line(words: Words, attempt: Attempt) -> Markup:
+    """What was rolled, and against what."""
+    if attempt.system == DICE:
+        return escape(attempt.value.terms)
+    value = amount_text(attempt.value)
+    if not attempt.value.label:
+        value = words.say(f"value.{attempt.system}", value=value)
+    if attempt.difficulty is None:
+        return value
+    return words.say("value.against", value=value, dc=difficulty_text(words, attempt.difficulty))
+
+
+def difficulty_text(words: Words, difficulty: Amount) -> Markup:
+    number = "🔒" if difficulty.total is None else signed(difficulty.total)
+    return words.say("value.difficulty", dc=_with_source(number, difficulty))
+
+
+def _with_source(number: str, amount: Amount) -> str:
+    """`13 (hard)`: the number first, then where it came from unless it was typed as it is."""
+    if amount.total is None or amount.terms == f"{amount.label} {signed(amount.total)}":
+        return f"{number} ({amount.label})" if amount.label else number
+    return number if amount.terms == signed(amount.total) else f"{number} ({amount.terms})"
+
+
+def modifier_line(words: Words, modifier: Amount | None) -> Markup | None:
+    if modifier is None or modifier.total == 0:
+        return None
+    if modifier.total is None:
+        return words.say("modifier.hidden")
+    shown = _with_source(signed(modifier.total, plus=True), modifier)
+    return words.say("modifier.harder" if modifier.total > 0 else "modifier.easier", mod=shown)
+
+
+def dice_line(words: Words, roll: Roll, *, margin: bool = True) -> Markup:
+    if roll.attempt.system == DICE:
+        if not roll.working:
+            return words.say("dice.faces", faces=roll.faces)
+        # The notation writes only digits, signs and its own strike-through marks.
+        return Markup(roll.working)
+    system = SYSTEMS[roll.attempt.system]
+    dice = system.dice_line(words, roll)
+    if not margin or roll.total is None or roll.outcome is None or roll.chance is None:
+        return dice
+    spare = system.margin(roll.attempt.stakes, roll.total)
+    key = "margin.exact" if spare == 0 else "margin.made" if spare > 0 else "margin.missed"
+    return words.say(key, dice=dice, count=abs(spare))
+
+
+def range_note(words: Words, attempt: Attempt) -> Markup | None:
+    usual = None if attempt.system == DICE else SYSTEMS[attempt.system].usual_values
+    totals = [amount.total for amount in (attempt.value, attempt.difficulty) if amount]
+    if usual and (odd := [total for total in totals if total is not None and total not in usual]):
+        return words.say("value.unusual", values=odd, count=len(odd), low=usual[0], high=usual[-1])
+    return None
+
+
+def paged(
+    words: Words, items: Sequence[T], page: int, size: int, name: str, *arguments: int
+) -> tuple[Sequence[T], tuple[Button, ...], str]:
+    """One page of the items, the buttons to its neighbours, and a footer that says which it is."""
+    pages = max(1, -(-len(items) // size))
+    page = min(max(page, 0), pages - 1)
+    buttons = tuple(
+        Button(words.plain(label), route(name, *arguments, target))
+        for label, target in (("button.previous", page - 1), ("button.next_page", page + 1))
+        if 0 <= target < pages
+    )
+    footer = words.plain("format.page", page=page + 1, pages=pages) if pages > 1 else ""
+    return items[page * size : (page + 1) * size], buttons, footer

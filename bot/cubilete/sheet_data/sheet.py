@@ -1,0 +1,52 @@
+"""A character sheet and its counters."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cubilete.sheet_data.traits import Traits
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    id: int
+    name: str
+    owner_id: int | None
+    """None for an NPC, which belongs to the table's GMs."""
+    owner_name: str
+    active: bool
+    version: int
+    traits: Traits
+
+    @property
+    def npc(self) -> bool:
+        return self.owner_id is None
+
+
+class Listing(NamedTuple):
+    """A sheet without its traits, cheap enough to load 500 at a time."""
+
+    id: int
+    name: str
+    owner_id: int | None
+    owner_name: str
+    active: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Counter:
+    name: str
+    value: int
+    maximum: str | None = None
+    """A number or a formula over the sheet's traits."""
+    hidden: bool = False
+    id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Portable:
+    """What a file holds of one character. `counters` is None where it does not speak of them."""
+
+    name: str | None
+    traits: Traits
+    counters: tuple[Counter, ...] | None = None
+    npc: bool = False
