@@ -8,8 +8,7 @@ from string import Formatter
 import pytest
 
 import cubilete
-from cubilete.buttons import AFTER_POSTING, ROUTES
-from cubilete.commands import COMMANDS
+from cubilete.commands import COMMANDS, HANDLERS
 from cubilete.language.i18n import LANGUAGES, Words, catalogue
 from cubilete.systems import SYSTEMS
 from cubilete.terminal.parsing import find_command, split_options
@@ -51,7 +50,7 @@ def test_every_key_in_the_source_exists():
     )
     keys |= {command.description_key for command in COMMANDS.values()}
     keys |= {o.description_key for command in COMMANDS.values() for o in command.options}
-    assert keys - {*ENGLISH, *ROUTES, *AFTER_POSTING, "sheet.txt"} == set()
+    assert keys - {*ENGLISH, *HANDLERS, "sheet.txt"} == set()
 
 
 def test_every_sentence_is_given_its_slots():

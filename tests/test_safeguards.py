@@ -3,7 +3,8 @@ import re
 
 from cubilete.discord_app.gate import Gate
 from cubilete.engine import Engine
-from cubilete.model.records import Person, Place
+from cubilete.model.errors import UserError
+from cubilete.model.tables import Person, Place
 from cubilete.operating.config import Settings
 from cubilete.operating.logs import DiscreetFormatter
 from cubilete.play.context import Caller, Services
@@ -46,3 +47,13 @@ def test_the_rate_limit_slides():
     assert gate.refusal(8) is None
     now = 10
     assert gate.refusal(7) is None
+
+
+async def test_a_mistake_that_the_catalogue_cannot_word_is_an_apology(sqlite_url):
+    def broken_die(sides):
+        raise UserError("error.never_written")
+
+    async with open_store(sqlite_url) as store:
+        caller = Caller(Person(1, "Ana"), Place(2), "en-US")
+        reply = await Engine(Services(store, broken_die)).command(caller, "sombra", {"ref": "12"})
+    assert "went wrong" in reply.text

@@ -66,9 +66,10 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
     command = arguments.command or ("run" if settings.token else "play")
     start_logging(settings, quiet=command in ("play", "doctor"))
     if command == "doctor":
+        from cubilete.discord_app.running import inspect_token
         from cubilete.operating.tasks import doctor
 
-        return await doctor(settings)
+        return await doctor(settings, inspect_token)
     if settings.faults:
         raise SetupError(" ".join(settings.faults))
     if command == "run":

@@ -5,10 +5,10 @@ import secrets
 from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
-from cubilete import buttons
-from cubilete.commands import COMMANDS, Command
+from cubilete.commands import COMMANDS, HANDLERS
 from cubilete.language.i18n import shown_name
 from cubilete.language.text import visible
 from cubilete.model.errors import (
@@ -17,15 +17,29 @@ from cubilete.model.errors import (
     SystemNeededError,
     UserError,
 )
-from cubilete.model.records import Mentions, Person
-from cubilete.model.reply import Answer, Choice, Reply, Route
-from cubilete.play import questions
-from cubilete.play.context import Caller, Job, Services
+from cubilete.model.reply import Answer, Choice, Form, Posted, Reply
+from cubilete.model.routes import Draft, Route, from_id
+from cubilete.model.tables import Mentions, Person
+from cubilete.play import calls, questions
+from cubilete.play.context import Caller, Job, Services, writes
 from cubilete.play.options import Kind
+from cubilete.play.wiring import Command
 from cubilete_rules import ScriptError
 
 log = logging.getLogger(__name__)
 Options = Mapping[str, Any]
+
+
+class ChooseSystem(Route, name="system"):
+    draft: int
+    system: int
+
+
+class Unfinished(Draft, kind="system"):
+    """A command that waits to be told its game system."""
+
+    command: str
+    options: dict[str, Any]
 
 
 class Engine:
@@ -61,10 +75,9 @@ class Engine:
             log.exception("Autocomplete failed in /%s", name)
             return []
 
-    async def posted(self, caller: Caller, route: Route, message_id: int) -> None:
+    async def posted(self, caller: Caller, posted: Posted, message_id: int) -> None:
         job = Job(replace(caller, interaction_id=None), self.services)
-        action = buttons.AFTER_POSTING[route.name]
-        await _guarded(job, route.name, action(job, *route.arguments, message_id))
+        await _guarded(job, posted.kind, writes(calls.note_message)(job, posted, message_id))
 
 
 async def _run(job: Job, command: Command, typed: Options) -> Answer:
@@ -82,23 +95,25 @@ async def _run(job: Job, command: Command, typed: Options) -> Answer:
         return await job.write(
             lambda ctx: questions.which_system(
                 ctx.words,
-                buttons.CHOOSE_SYSTEM,
-                questions.keep(ctx, buttons.CHOOSE_SYSTEM, command=command.name, options=kept),
+                partial(ChooseSystem, questions.keep(ctx, Unfinished(command.name, kept))),
             )
         )
 
 
 async def _press(job: Job, custom_id: str, values: Sequence[str]) -> Answer:
-    route = buttons.from_id(custom_id, job.caller.place.channel_id)
-    if route.name == buttons.CHOOSE_SYSTEM:
-        return await _run_with_system(job, *route.arguments)
-    return await buttons.ROUTES[route.name](job, *route.arguments, *map(visible, values))
+    name, fields = from_id(custom_id, job.caller.place.channel_id) or ("", [])
+    if name == ChooseSystem.name:
+        return await _run_with_system(job, ChooseSystem(*fields))
+    if name not in HANDLERS:
+        raise UserError("error.gone")
+    route, action = HANDLERS[name]
+    return await action(job, route(*fields), *map(visible, values))
 
 
-async def _run_with_system(job: Job, draft_id: int, pressed: int) -> Answer:
-    kind, system = buttons.CHOOSE_SYSTEM, questions.system_for(pressed)
-    kept = await job.read(lambda ctx: questions.recall(ctx, kind, draft_id))
-    command, options = COMMANDS[kept["command"]], {**kept["options"], "system": system}
+async def _run_with_system(job: Job, to: ChooseSystem) -> Answer:
+    system = questions.system_for(to.system)
+    kept = await job.read(lambda ctx: questions.recall(ctx, Unfinished, to.draft))
+    command, options = COMMANDS[kept.command], {**kept.options, "system": system}
     for option in command.options:
         if (value := options.get(option.name)) and option.kind is Kind.USER:
             options[option.name] = Person(**value)
@@ -107,9 +122,10 @@ async def _run_with_system(job: Job, draft_id: int, pressed: int) -> Answer:
                 value["text"], tuple(Person(**p) for p in value["people"])
             )
     # Taken in the command's own transaction, so that a double tap runs it once.
-    job.before_write = lambda ctx: questions.take(ctx, kind, draft_id)
+    job.before_write = lambda ctx: questions.take(ctx, Unfinished, to.draft)
     reply = await _run(job, command, options)
-    assert isinstance(reply, Reply)
+    if isinstance(reply, Form):
+        return reply
     assert job.words
     if reply.private:
         return questions.answered(reply)
@@ -142,4 +158,8 @@ async def _guarded(job: Job, doing: str, work: Awaitable[Answer]) -> Answer:
     except Exception as fault:
         error = unexpected(doing, fault)
     words = job.words or job.caller.words()
-    return Reply(words.mistake(error), buttons=error.buttons, private=True, failed=True)
+    try:
+        text = words.mistake(error)
+    except Exception as fault:  # a sentence or a slot that the catalogue lacks
+        text = words.mistake(unexpected(doing, fault))
+    return Reply(text, buttons=error.buttons, private=True, failed=True)

@@ -5,7 +5,7 @@ import random
 from dataclasses import replace
 
 from cubilete.engine import Engine
-from cubilete.model.records import Person, Place, Viewer
+from cubilete.model.tables import Person, Place, Viewer
 from cubilete.play.context import Caller, Services
 from cubilete.store import rolls, tables
 from cubilete.store.opening import open_store

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cubilete.buttons import ROUTES
+from cubilete.commands import HANDLERS
 from cubilete.store import migrating, upkeep
 from cubilete.store.opening import open_store
 from tests.releases import rows, scene, surface
@@ -38,7 +38,7 @@ async def record(database_url):
             button["effect"] = await effect_of(button, store)
             assert button["effect"]["answer"] != "refusal", button
     assert all(database.values()), "the scene leaves a table empty"
-    missing = ROUTES.keys() - {button["id"].partition(":")[0] for button in buttons}
+    missing = HANDLERS.keys() - {button["id"].partition(":")[0] for button in buttons}
     assert not missing, f"the scene leaves no button for {missing}"
     return {"database": database, "exports": exports, "buttons": buttons}
 

@@ -4,11 +4,10 @@ import itertools
 import json
 from datetime import UTC, datetime
 
-from cubilete.buttons import to_id
 from cubilete.engine import Engine
 from cubilete.features.sheets.files import Upload
-from cubilete.model.records import Person, Place
 from cubilete.model.reply import Form
+from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller, Services
 from cubilete.terminal.parsing import find_command, read_options
 
@@ -76,4 +75,4 @@ def button(answer, name, who, *values, at=CHANNEL):
         for control in ([reply] if isinstance(reply, Form) else [*reply.buttons, *reply.menus])
     ]
     found = next(route for route in routes if route.name == name)
-    return {"id": to_id(found, at), "who": who, "at": at, "values": list(values)}
+    return {"id": found.to_id(at), "who": who, "at": at, "values": list(values)}

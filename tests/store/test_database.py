@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from cubilete.model.errors import SetupError
-from cubilete.model.records import Place
+from cubilete.model.tables import Place
 from cubilete.store import migrating, sqlite_file, tables
 from cubilete.store.copying import copy_database
 from cubilete.store.opening import open_store

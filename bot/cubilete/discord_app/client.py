@@ -12,7 +12,6 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from cubilete.commands import Command
 from cubilete.discord_app import incoming, slash
 from cubilete.discord_app.gate import Gate
 from cubilete.discord_app.housekeeping import Housekeeping
@@ -23,6 +22,7 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Choice, Reply
 from cubilete.operating.config import Settings
 from cubilete.play.context import Caller
+from cubilete.play.wiring import Command
 
 log = logging.getLogger(__name__)
 _AUTOCOMPLETE_SECONDS = 2

@@ -6,13 +6,13 @@ from typing import Any
 import aiohttp
 import discord
 
-from cubilete.commands import Command
 from cubilete.features.sheets.files import Upload
 from cubilete.language.text import clean
 from cubilete.model.errors import UserError
-from cubilete.model.records import Mentions, Person, Place
+from cubilete.model.tables import Mentions, Person, Place
 from cubilete.play.context import Caller
 from cubilete.play.options import Kind
+from cubilete.play.wiring import Command
 
 
 def person_of(user: discord.User | discord.Member | discord.Object) -> Person:

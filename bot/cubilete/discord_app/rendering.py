@@ -6,7 +6,6 @@ from typing import Any
 
 import discord
 
-from cubilete.buttons import to_id
 from cubilete.language.i18n import Words
 from cubilete.language.markup import unescape
 from cubilete.model import limits
@@ -75,12 +74,12 @@ def _view(reply: Reply, channel_id: int) -> discord.ui.View:
         options = [
             discord.SelectOption(label=_cut(c.label, 100), value=c.value) for c in menu.choices
         ]
-        custom_id = to_id(menu.route, channel_id)
+        custom_id = menu.route.to_id(channel_id)
         view.add_item(
             discord.ui.Select(custom_id=custom_id, placeholder=menu.placeholder, options=options)
         )
     for button in reply.buttons:
-        custom_id = to_id(button.route, channel_id)
+        custom_id = button.route.to_id(channel_id)
         view.add_item(
             discord.ui.Button(
                 label=_cut(button.label, 80), style=_style(button), custom_id=custom_id
@@ -99,7 +98,7 @@ def _style(button: Button) -> discord.ButtonStyle:
 
 
 def modal(form: Form, channel_id: int) -> discord.ui.Modal:
-    shown = discord.ui.Modal(title=_cut(form.title, 45), custom_id=to_id(form.route, channel_id))
+    shown = discord.ui.Modal(title=_cut(form.title, 45), custom_id=form.route.to_id(channel_id))
     for at, field in enumerate(form.fields):
         box: discord.ui.TextInput[Any] = discord.ui.TextInput(
             custom_id=str(at),

@@ -10,14 +10,14 @@ import discord
 
 from cubilete.discord_app import rendering
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Answer, Form, Reply, Route, whisper
+from cubilete.model.reply import Answer, Form, Posted, Reply, whisper
 from cubilete.play.context import Caller
 
 log = logging.getLogger(__name__)
 _DEFER_AFTER_SECONDS = 1.5  # of Discord's 3, leaving the rest for both trips
 _ALREADY_ACKNOWLEDGED = 40060
 _SEND_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
-Posted = Callable[[Caller, Route, int], Awaitable[None]]
+OnPosted = Callable[[Caller, Posted, int], Awaitable[None]]
 
 
 class Responder:
@@ -47,7 +47,7 @@ class Responder:
     async def refuse(self, error: UserError) -> None:
         await self.deliver(self._refusal(error))
 
-    async def deliver(self, answer: Answer, posted: Posted | None = None) -> bool:
+    async def deliver(self, answer: Answer, posted: OnPosted | None = None) -> bool:
         """False if Discord would not take it. Whatever was rolled is in the history regardless."""
         try:
             reply = await self._open_form(answer) if isinstance(answer, Form) else answer

@@ -1,4 +1,9 @@
-"""The two catalogues, and filling their slots."""
+"""The two catalogues, and filling their slots.
+
+A catalogue is a folder of whole sentences with named slots. A key ending in `_one` is used when
+`count` is 1. Both write commands and options in backticks under their default names, which are
+translated for each reader's client.
+"""
 
 import re
 import tomllib
@@ -12,9 +17,16 @@ from typing import Any
 
 from cubilete.language.markup import Markup, escape, for_code
 from cubilete.language.text import signed
-from cubilete.model.errors import UserError
 
 LANGUAGES = ("es", "en")
+
+
+class Phrase:
+    """A sentence still to be worded: its key in the catalogues, and its values."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
 
 
 def language_of(locale: str) -> str:
@@ -23,10 +35,9 @@ def language_of(locale: str) -> str:
 
 @cache
 def catalogue(language: str) -> Mapping[str, str]:
-    source = (files("cubilete.language") / "locales" / f"{language}.toml").read_text(
-        encoding="utf-8"
-    )
-    return dict(_flatten(tomllib.loads(source)))
+    folder = files("cubilete.language") / "locales" / language
+    pages = (tomllib.loads(page.read_text(encoding="utf-8")) for page in folder.iterdir())
+    return {key: text for page in pages for key, text in _flatten(page)}
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -57,7 +68,7 @@ class Words:
         """A sentence for a label or a footer, where markdown means nothing."""
         return self._fill(key, values, escaping=False).replace("`", "")
 
-    def mistake(self, error: UserError) -> Markup:
+    def mistake(self, error: Phrase) -> Markup:
         return self.say("format.mistake", cause=error)
 
     def percent(self, chance: Fraction | float, *, decimal: bool = False) -> str:
@@ -89,7 +100,7 @@ class Words:
         if isinstance(value, int):
             return signed(value)
         match value:
-            case UserError():
+            case Phrase():
                 return self._fill(value.key, value.values, escaping=escaping)
             case list() | tuple():
                 return ", ".join(self._word(v, escaping=escaping, in_code=in_code) for v in value)

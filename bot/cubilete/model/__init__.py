@@ -1,1 +1,4 @@
-"""The records that are stored, the replies that are sent, and the errors and limits of both."""
+"""Records, replies and errors, as frozen data.
+
+Records are stored under their field names and without their defaults, so neither may change.
+"""

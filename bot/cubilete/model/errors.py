@@ -1,16 +1,15 @@
 """Errors that people are meant to read."""
 
+from cubilete.language.i18n import Phrase
 from cubilete.model.reply import Button
 from cubilete_rules.notation import NotationError, Problem
 
 
-class UserError(Exception):
-    """A mistake, as a catalogue key and its values. Raising it rolls the unit of work back."""
+class UserError(Phrase, Exception):
+    """A mistake. Raising it rolls the unit of work back."""
 
     def __init__(self, key: str, /, **values: object) -> None:
-        super().__init__(key)
-        self.key = key
-        self.values = values
+        super().__init__(key, **values)
         self.buttons: tuple[Button, ...] = ()
 
     def offering(self, *buttons: Button) -> "UserError":

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from zlib import crc32
+from typing import Literal, NamedTuple
 
 from cubilete.language.markup import Markup
+from cubilete.model.routes import Route
 
 NO_TEXT = Markup()
 
@@ -47,23 +48,6 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
-    """Where a press leads: a name in `buttons.ROUTES`, and that action's arguments."""
-
-    name: str
-    arguments: tuple[int, ...] = ()
-
-
-def route(name: str, *arguments: int) -> Route:
-    return Route(name, arguments)
-
-
-def token(name: str) -> int:
-    """Stands for a name in a route, and unlike a position it survives reordering."""
-    return crc32(name.encode())
-
-
-@dataclass(frozen=True, slots=True)
 class Button:
     label: str
     route: Route
@@ -90,6 +74,11 @@ class File:
     data: bytes
 
 
+class Posted(NamedTuple):
+    kind: Literal["contest", "request"]
+    number: int
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: Markup = NO_TEXT
@@ -102,8 +91,8 @@ class Reply:
     pings: tuple[int, ...] = ()
     replaces: bool = False
     """Take the place of the message whose button was pressed."""
-    posted: Route | None = None
-    """Run with the id of this message once it exists, so that it can be linked to."""
+    posted: Posted | None = None
+    """The call that is told this message's id once it exists, so that it can be linked to."""
     then: "Reply | None" = None
 
     def followed_by(self, other: "Reply | None") -> "Reply":
@@ -121,6 +110,8 @@ class Field:
     hint: str = ""
     required: bool = True
     multiline: bool = False
+    choices: tuple[Choice, ...] = ()
+    """Picked from instead of typed. `value` is then the one picked to begin with."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The operator's commands: `doctor`, `db backup` and `db copy`."""
 
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
@@ -12,10 +13,8 @@ from cubilete.store.copying import copy_database
 from cubilete.store.opening import inspect_store
 
 
-async def doctor(settings: Settings) -> int:
+async def doctor(settings: Settings, inspect_token: Callable[[Settings], Awaitable[str]]) -> int:
     """Reports on everything rather than stopping at the first fault, and changes nothing."""
-    from cubilete.discord_app.running import inspect_token
-
     faults = len(settings.faults)
     print("\n".join(f"FIX  settings: {f}" for f in settings.faults) or "ok   settings: all valid")
     for name, check in (

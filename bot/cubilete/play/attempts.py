@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from cubilete.model.errors import SystemNeededError, UnknownTraitError, UserError, explain
-from cubilete.model.records import Attempt, Roll, Visibility
+from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
 from cubilete.play import characters
 from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.values import Amount, Scope, read_value
+from cubilete.sheet_data.values import Scope, read_value
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Throw
 from cubilete_rules import notation

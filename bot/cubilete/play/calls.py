@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from cubilete.model import limits
+from cubilete.model.calls import Call, Contest, Request
 from cubilete.model.errors import UserError
-from cubilete.model.records import Call, Contest, Request, Visibility
-from cubilete.model.reply import Reply, whisper
+from cubilete.model.reply import Posted, Reply, whisper
+from cubilete.model.rolls import Visibility
 from cubilete.play.context import Context
 from cubilete.store import calls, tables
 
@@ -45,8 +46,9 @@ def load(ctx: Context, kind: type[C], number: int) -> C:
     return call
 
 
-def note_message(ctx: Context, kind: type[Call], number: int, message_id: int) -> Reply:
-    calls.save(ctx.db, replace(load(ctx, kind, number), message_id=message_id))
+def note_message(ctx: Context, posted: Posted, message_id: int) -> Reply:
+    kind: type[Call] = Contest if posted.kind == "contest" else Request
+    calls.save(ctx.db, replace(load(ctx, kind, posted.number), message_id=message_id))
     return Reply()
 
 

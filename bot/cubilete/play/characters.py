@@ -4,7 +4,7 @@ from collections import Counter
 
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
-from cubilete.model.records import ANYONE, Person
+from cubilete.model.tables import ANYONE, Person
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Listing, Sheet

@@ -6,20 +6,18 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from cubilete.features.counters import actions as counters
-from cubilete.features.history.cards import summary
-from cubilete.language.markup import unescape
 from cubilete.language.text import fold, plain_punctuation, signed
 from cubilete.model.errors import UserError
-from cubilete.model.records import Person
 from cubilete.model.reply import Choice
+from cubilete.model.rolls import Amount
+from cubilete.model.tables import Person
 from cubilete.play import characters
 from cubilete.play.attempts import make_attempt, read_hurdle, read_own_value
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.values import Amount, Scope
-from cubilete.store import rolls, turns
+from cubilete.sheet_data.values import Scope
+from cubilete.store import rolls
 from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.systems.system import System
 
@@ -152,45 +150,15 @@ class _Labeller:
         return Choice(label, text) if len(label) <= _LONGEST else None
 
 
-def _plainly(names: list[str], typed: str) -> list[Choice]:
+def plainly(names: list[str], typed: str) -> list[Choice]:
     return [Choice(name, name) for name in Names((n, n) for n in names).containing(typed)[:MOST]]
 
 
 def any_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
     named = characters.distinct_names(ctx, characters.known(ctx))
-    return _plainly([name for name, _ in named], typed)
+    return plainly([name for name, _ in named], typed)
 
 
 def own_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
     named = characters.distinct_names(ctx, characters.known(ctx))
-    return _plainly([name for name, sheet in named if characters.controls(ctx, sheet)], typed)
-
-
-def trait(ctx: Context, typed: str, others: Others) -> list[Choice]:
-    sheet = characters.changeable(ctx, others.get("character", ""))
-    return _plainly([trait.name for trait in sheet.traits], typed)
-
-
-def counter(ctx: Context, typed: str, others: Others) -> list[Choice]:
-    sheet = characters.changeable(ctx, others.get("character", ""))
-    return _plainly(list(dict.fromkeys(c.name for c in counters.known(ctx, sheet))), typed)
-
-
-def turn(ctx: Context, typed: str, _: Others) -> list[Choice]:
-    order = turns.get(ctx.db, ctx.channel)
-    return _plainly([turn.name for turn in order.turns] if order else [], typed)
-
-
-def roll_number(ctx: Context, typed: str, _: Others) -> list[Choice]:
-    found = rolls.page(ctx.db, ctx.channel, ctx.viewer, 4 * MOST if typed else MOST)
-    if re.fullmatch(r"[0-9]{1,9}", typed):
-        found = rolls.get(ctx.db, ctx.channel, ctx.viewer, [int(typed)]) + found
-    labels = {
-        r.number: unescape(" · ".join([f"#{r.number}", *summary(ctx.words, r)])) for r in found
-    }
-    chosen = (
-        n
-        for n, label in labels.items()
-        if str(n).startswith(typed) or (not typed.isdigit() and fold(typed) in fold(label))
-    )
-    return [Choice(labels[number], str(number)) for number in islice(chosen, MOST)]
+    return plainly([name for name, sheet in named if characters.controls(ctx, sheet)], typed)

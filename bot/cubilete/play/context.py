@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from cubilete.language.i18n import Words, language_of
 from cubilete.model.errors import UserError
-from cubilete.model.records import Person, Place, Viewer
 from cubilete.model.reply import Answer
+from cubilete.model.tables import Person, Place, Viewer
 from cubilete.store import Connection, Store, tables, upkeep
 from cubilete_rules import Die, system_die
 

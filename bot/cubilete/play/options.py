@@ -8,7 +8,10 @@ from cubilete.language.i18n import shown_name
 from cubilete.language.text import clean, visible
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.play.completion import Completer, without_label
+from cubilete.model.rolls import Visibility
+from cubilete.play import completion
+from cubilete.play.completion import Completer, Values, without_label
+from cubilete.systems import TABLE_SYSTEMS
 
 
 class Kind(Enum):
@@ -19,6 +22,7 @@ class Kind(Enum):
     USER = auto()
     MENTIONS = auto()
     FILE = auto()
+    CHANNEL = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +60,35 @@ class Option:
         if self.choices and text not in self.choices:
             raise UserError("error.not_a_choice", option=name, options=self.choices)
         return text or None
+
+
+def flag(name: str, about: str = "") -> Option:
+    return Option(name, Kind.BOOLEAN, about)
+
+
+def user(name: str, about: str = "") -> Option:
+    return Option(name, Kind.USER, about)
+
+
+def choice(name: str, *choices: str, about: str = "") -> Option:
+    return Option(name, about=about, choices=tuple(map(str, choices)))
+
+
+# A name may carry "(NPC)" or a number after it, and the action checks the name's own limit.
+NAME_ROOM = limits.NAME_LENGTH + 10
+
+SKILL = Option("skill", complete=Values("value", "dsharp")).required
+DC = Option("dc", complete=Values("dc", "dsharp"))
+REF = Option("ref", complete=Values("value", "sombra")).required
+MOD = Option("mod", complete=Values("mod", "sombra"))
+VALUE = Option("value", complete=Values()).required
+AGAINST = Option("against", complete=Values())
+SIDE_MOD = Option("mod", about="side_mod", complete=Values("mod"))
+AGAINST_MOD = Option("against_mod", complete=Values("mod"))
+REASON = Option("reason", maximum=limits.REASON_LENGTH)
+CHARACTER = Option("character", maximum=NAME_ROOM, complete=completion.own_character)
+ANY_CHARACTER = replace(CHARACTER, complete=completion.any_character)
+NAME = Option("name", maximum=limits.NAME_LENGTH)
+VISIBILITY = choice("visibility", *Visibility)
+SYSTEM = choice("system", *TABLE_SYSTEMS)
+COMBAT = flag("combat")

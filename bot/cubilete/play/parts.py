@@ -1,14 +1,15 @@
 """Pieces that several cards share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from cubilete.language.i18n import Words, catalogue
 from cubilete.language.markup import Markup, bold, escape, join, mention
 from cubilete.language.text import signed
-from cubilete.model.records import DICE, Attempt, Roll, Side
-from cubilete.model.reply import Button, Tone, route
-from cubilete.sheet_data.values import Amount
+from cubilete.model.calls import Side
+from cubilete.model.reply import Button, Tone
+from cubilete.model.rolls import DICE, Amount, Attempt, Roll
+from cubilete.model.routes import Route
 from cubilete.systems import SYSTEMS
 from cubilete_rules import Outcome
 
@@ -125,13 +126,13 @@ def range_note(words: Words, attempt: Attempt) -> Markup | None:
 
 
 def paged(
-    words: Words, items: Sequence[T], page: int, size: int, name: str, *arguments: int
+    words: Words, items: Sequence[T], page: int, size: int, to: Callable[[int], Route]
 ) -> tuple[Sequence[T], tuple[Button, ...], str]:
     """One page of the items, the buttons to its neighbours, and a footer that says which it is."""
     pages = max(1, -(-len(items) // size))
     page = min(max(page, 0), pages - 1)
     buttons = tuple(
-        Button(words.plain(label), route(name, *arguments, target))
+        Button(words.plain(label), to(target))
         for label, target in (("button.previous", page - 1), ("button.next_page", page + 1))
         if 0 <= target < pages
     )

@@ -1,43 +1,59 @@
 """Questions that wait in the database for one answer, from the person who was asked."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Button, Reply, route, token
+from cubilete.model.reply import Button, Reply
+from cubilete.model.routes import Draft, Route, token
 from cubilete.play.context import Context
 from cubilete.store import drafts
-from cubilete.store.drafts import Draft
 from cubilete.systems import TABLE_SYSTEMS
 
-
-def keep(ctx: Context, kind: str, **content: object) -> int:
-    return drafts.add(ctx.db, ctx.place, Draft(kind, ctx.me.id, content), ctx.now)
+D = TypeVar("D", bound=Draft)
 
 
-def recall(ctx: Context, kind: str | None, draft_id: int, *, or_gm: bool = False) -> dict[str, Any]:
-    draft = drafts.get(ctx.db, ctx.channel, draft_id)
-    if draft is None or kind not in (None, draft.kind):
+class Dismiss(Route, name="dismiss"):
+    draft: int
+
+
+def keep(ctx: Context, draft: Draft) -> int:
+    return drafts.add(ctx.db, ctx.place, ctx.me.id, draft, ctx.now)
+
+
+def _kept(ctx: Context, draft_id: int, *, or_gm: bool) -> drafts.Kept:
+    kept = drafts.get(ctx.db, ctx.channel, draft_id)
+    if kept is None:
         raise UserError("error.already_answered")
-    if draft.user_id != ctx.me.id and not (or_gm and ctx.is_gm):
+    if kept.user_id != ctx.me.id and not (or_gm and ctx.is_gm):
         raise UserError("error.not_for_you")
-    return draft.content
+    return kept
 
 
-def take(ctx: Context, kind: str | None, draft_id: int, *, or_gm: bool = False) -> dict[str, Any]:
-    content = recall(ctx, kind, draft_id, or_gm=or_gm)
+def recall(ctx: Context, shape: type[D], draft_id: int, *, or_gm: bool = False) -> D:
+    kept = _kept(ctx, draft_id, or_gm=or_gm)
+    if kept.kind != shape.kind:
+        raise UserError("error.already_answered")
+    return kept.read(shape)
+
+
+def take(ctx: Context, shape: type[D], draft_id: int, *, or_gm: bool = False) -> D:
+    draft = recall(ctx, shape, draft_id, or_gm=or_gm)
     drafts.remove(ctx.db, draft_id)
-    return content
+    return draft
 
 
-def confirm(ctx: Context, kind: str, question: Markup, yes: str, **content: object) -> Reply:
-    """Ask before something that cannot be undone. `kind` is the route that does it."""
-    draft_id = keep(ctx, kind, **content)
+def confirm(
+    ctx: Context, draft: Draft, to: Callable[[int], Route], question: Markup, yes: str
+) -> Reply:
+    """Ask before something that cannot be undone. `to` is the route that does it."""
+    draft_id = keep(ctx, draft)
     buttons = (
-        Button(ctx.words.plain(yes), route(kind, draft_id), dangerous=True),
-        Button(ctx.words.plain("button.cancel"), route("dismiss", draft_id)),
+        Button(ctx.words.plain(yes), to(draft_id), dangerous=True),
+        Button(ctx.words.plain("button.cancel"), Dismiss(draft_id)),
     )
     return Reply(question, buttons=buttons, private=True)
 
@@ -47,16 +63,16 @@ def answered(reply: Reply) -> Reply:
     return replace(reply, replaces=True, private=True)
 
 
-def dismiss(ctx: Context, draft_id: int) -> Reply:
-    take(ctx, None, draft_id)
+def dismiss(ctx: Context, to: Dismiss) -> Reply:
+    _kept(ctx, to.draft, or_gm=False)
+    drafts.remove(ctx.db, to.draft)
     return answered(Reply(ctx.words.say("question.dismissed")))
 
 
-def which_system(words: Words, name: str, *arguments: int) -> Reply:
+def which_system(words: Words, to: Callable[[int], Route]) -> Reply:
+    """`to` is given the token of each system."""
     buttons = tuple(
-        Button(
-            words.plain(f"system.{system}"), route(name, *arguments, token(system)), primary=True
-        )
+        Button(words.plain(f"system.{system}"), to(token(system)), primary=True)
         for system in TABLE_SYSTEMS
     )
     return Reply(words.say("question.system"), buttons=buttons, private=True)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from cubilete.language.text import fold, signed
 from cubilete.model.errors import UnknownTraitError, UserError, explain
+from cubilete.model.rolls import Amount
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.scanning import read_name
 from cubilete.sheet_data.sheet import Sheet
@@ -30,29 +31,6 @@ from cubilete_rules.notation.tree import (
 
 _RECENT_VALUES = 8
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
-
-
-@dataclass(frozen=True, slots=True)
-class Amount:
-    """A value as it was worked out."""
-
-    total: int | None
-    """None when masked, and for dice notation."""
-    terms: str
-    """Every term: `Pelea 8 + Agilidad 4`."""
-    label: str = ""
-    """The names alone: `Pelea + Agilidad`."""
-    secret: bool = False
-    """It comes from an NPC, so only GMs see the numbers."""
-
-    @property
-    def number(self) -> int:
-        if self.total is None:
-            raise ValueError("a masked amount has no number")
-        return self.total
-
-    def masked(self) -> "Amount":
-        return replace(self, total=None, terms=self.label) if self.secret else self
 
 
 class Level(NamedTuple):

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select, Table, and_, func, insert, or_, select, union, update
 
-from cubilete.model.records import Call, Contest, Request, State, Viewer
+from cubilete.model.calls import Call, Contest, Request, State
+from cubilete.model.tables import Viewer
 from cubilete.store.columns import columns_for, row_of
 from cubilete.store.rolls import visible
 from cubilete.store.schema import contests, requests, rolls

@@ -6,8 +6,10 @@ from typing import Any
 from sqlalchemy import Connection, Text, delete, exists, or_, select, type_coerce, update
 
 from cubilete.language.text import signed
-from cubilete.model.records import Attempt, Contest, Place, Request, Side, State, TurnOrder
-from cubilete.sheet_data.values import Amount
+from cubilete.model.calls import Contest, Request, Side, State
+from cubilete.model.rolls import Amount, Attempt
+from cubilete.model.tables import Place
+from cubilete.model.turns import TurnOrder
 from cubilete.store import calls, turns
 from cubilete.store.rolls import change
 from cubilete.store.schema import (

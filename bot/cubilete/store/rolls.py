@@ -19,7 +19,8 @@ from sqlalchemy import (
     update,
 )
 
-from cubilete.model.records import DICE, Recipe, Roll, Viewer, Visibility
+from cubilete.model.rolls import DICE, Recipe, Roll, Visibility
+from cubilete.model.tables import Viewer
 from cubilete.store.columns import columns_for, row_of
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import rolls

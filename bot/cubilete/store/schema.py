@@ -17,8 +17,9 @@ from sqlalchemy import (
     text,
 )
 
-from cubilete.model.records import Adjustment, Attempt, Recipe, Seat, Side, State, Turn, Visibility
-from cubilete.sheet_data.values import Amount
+from cubilete.model.calls import Seat, Side, State
+from cubilete.model.rolls import Adjustment, Amount, Attempt, Recipe, Visibility
+from cubilete.model.turns import Turn
 from cubilete.store.columns import Json, Utc, words_of
 from cubilete_rules import Outcome, Verdict
 from cubilete_rules.sombra import Tiebreak

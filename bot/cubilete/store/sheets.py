@@ -9,7 +9,7 @@ from typing import Any
 from cachetools import LRUCache, cached
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from cubilete.model.records import Person, Table
+from cubilete.model.tables import Person, Table
 from cubilete.sheet_data.native import trait_objects
 from cubilete.sheet_data.sheet import Counter, Listing, Sheet
 from cubilete.sheet_data.traits import Trait, Traits

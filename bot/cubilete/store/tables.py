@@ -14,7 +14,7 @@ from sqlalchemy import (
     update,
 )
 
-from cubilete.model.records import Person, Place, Table
+from cubilete.model.tables import Person, Place, Table
 from cubilete.store.columns import row_of
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, gms, tables

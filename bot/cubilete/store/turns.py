@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, insert, select
 
-from cubilete.model.records import TurnOrder
+from cubilete.model.turns import TurnOrder
 from cubilete.store.columns import row_of
 from cubilete.store.schema import turn_orders
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup
 from cubilete.language.text import signed
-from cubilete.model.records import Roll, Stakes
+from cubilete.model.rolls import Roll, Stakes
 from cubilete.systems.system import Contests, Faces, System, Terms, Throw
 from cubilete_rules import Die, Verdict, Winner, dsharp, odds
 

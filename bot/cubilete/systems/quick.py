@@ -2,7 +2,7 @@
 
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup
-from cubilete.model.records import Roll, Stakes
+from cubilete.model.rolls import Roll, Stakes
 from cubilete.systems.system import System, Throw
 from cubilete_rules import Die, dsharp, odds, quick
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from cubilete.language.i18n import LANGUAGES, Words, catalogue
 from cubilete.language.markup import Markup
-from cubilete.model.records import Roll, Stakes
+from cubilete.model.rolls import Roll, Stakes
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.values import Level
 from cubilete_rules import Die, Outcome, Verdict, Winner, odds

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from rich.console import Console
 
-from cubilete.buttons import to_id
 from cubilete.engine import Engine
 from cubilete.language.i18n import LANGUAGES, Words, catalogue, shown_name
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
-from cubilete.model.records import Person, Place
-from cubilete.model.reply import Answer, Field, File, Form, Reply, Route
+from cubilete.model.reply import Answer, Field, File, Form, Reply
+from cubilete.model.routes import Route
+from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller
 from cubilete.sheet_data.names import checked_name
 from cubilete.terminal.parsing import find_command, read_options
@@ -141,7 +141,7 @@ class Session:
         await self._submit(control.route, control.values, control.message)
 
     async def _submit(self, route: Route, values: tuple[str, ...], message: int | None) -> None:
-        custom_id = to_id(route, self.caller.place.channel_id)
+        custom_id = route.to_id(self.caller.place.channel_id)
         await self._answer(self.engine.press(self.caller, custom_id, values), message)
 
     async def _answer(self, work: Awaitable[Answer], pressed: int | None) -> None:
@@ -182,7 +182,7 @@ class Session:
             self._save(reply.file)
         only_for = self.player.id if reply.private else None
         blank = _Control(
-            "", Route(""), (), next(self._message_numbers), self.caller.place.channel_id, only_for
+            "", Route(), (), next(self._message_numbers), self.caller.place.channel_id, only_for
         )
         for menu in reply.menus:
             choices = [

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cubilete.features.contests import cards
+from cubilete.features.contests import cards, routes
 from cubilete.language.markup import join, mention
 from cubilete.language.text import clean
+from cubilete.model.calls import Contest, Side, State
 from cubilete.model.errors import UserError
-from cubilete.model.records import ANYONE, Attempt, Contest, Roll, Side, State, Viewer, Visibility
-from cubilete.model.reply import Answer, Button, Reply, route, whisper
+from cubilete.model.reply import Answer, Button, Posted, Reply, whisper
+from cubilete.model.rolls import Attempt, Roll, Visibility
+from cubilete.model.tables import ANYONE, Viewer
 from cubilete.play import calls, characters
 from cubilete.play.attempts import chosen_visibility, read_asked, read_opposed, thrown
 from cubilete.play.context import Context
@@ -35,7 +37,7 @@ def begin(ctx: Context, contest: Contest) -> Reply:
 
 
 def fresh_card(ctx: Context, number: int) -> Reply:
-    return replace(_waiting(ctx, _load_open(ctx, number)), posted=route("contest.posted", number))
+    return replace(_waiting(ctx, _load_open(ctx, number)), posted=Posted("contest", number))
 
 
 def _waiting(ctx: Context, contest: Contest) -> Reply:
@@ -44,35 +46,36 @@ def _waiting(ctx: Context, contest: Contest) -> Reply:
     return cards.waiting(ctx.words, contest, ANYONE, None if rival.attempt else chooser)
 
 
-def tap(ctx: Context, number: int, at: int) -> Answer:
-    contest, side, sheet = _turn_of(ctx, number, at)
+def tap(ctx: Context, to: routes.Tap) -> Answer:
+    contest, side, sheet = _turn_of(ctx, to.number, to.side)
     system = SYSTEMS[contest.system]
     if side.attempt:
-        return _commit(ctx, contest, at, side.attempt, side.character)
+        return _commit(ctx, contest, to.side, side.attempt, side.character)
     if side.asked and (value := read_asked(ctx, system, side.asked, sheet)):
         attempt = Attempt(system.name, value, modifier=side.modifier)
-        return _commit(ctx, contest, at, attempt, sheet.name if sheet else None)
+        return _commit(ctx, contest, to.side, attempt, sheet.name if sheet else None)
     own_modifier = contest.challenge and system.option == "mod"
-    to = route("contest.typed", number, at)
-    return cards.value_form(ctx.words, to, side.asked, with_modifier=own_modifier)
+    return cards.value_form(
+        ctx.words, routes.Typed(to.number, to.side), side.asked, with_modifier=own_modifier
+    )
 
 
-def pick(ctx: Context, number: int, at: int, _menu: int, trait: str) -> Reply:
-    return typed(ctx, number, at, trait)
+def pick(ctx: Context, to: routes.Pick, trait: str) -> Reply:
+    return typed(ctx, routes.Typed(to.number, to.side), trait)
 
 
-def typed(ctx: Context, number: int, at: int, value: str, mod: str = "") -> Reply:
-    contest, side, sheet = _turn_of(ctx, number, at)
+def typed(ctx: Context, to: routes.Typed, value: str, mod: str = "") -> Reply:
+    contest, side, sheet = _turn_of(ctx, to.number, to.side)
     scope = characters.scope(ctx, sheet)
     attempt = read_opposed(ctx, SYSTEMS[contest.system], scope, clean(value), clean(mod))
     attempt = replace(attempt, modifier=side.modifier or attempt.modifier)
-    return _commit(ctx, contest, at, attempt, sheet.name if sheet else None)
+    return _commit(ctx, contest, to.side, attempt, sheet.name if sheet else None)
 
 
 def _load_open(ctx: Context, number: int) -> Contest:
     contest = calls.load(ctx, Contest, number)
     if contest.state is not State.OPEN:
-        see = Button(ctx.words.plain("button.see"), route("contest.see", number))
+        see = Button(ctx.words.plain("button.see"), routes.See(number))
         raise UserError("contest.over").offering(*[see] if contest.verdict else [])
     return contest
 
@@ -159,9 +162,7 @@ def _in_private(ctx: Context, contest: Contest) -> Reply | None:
         return replace(reply, private=True, buttons=())
     buttons = reply.buttons
     if _may_reveal(ctx, contest, pair):
-        buttons += (
-            Button(ctx.words.plain("button.reveal"), route("contest.reveal", contest.number)),
-        )
+        buttons += (Button(ctx.words.plain("button.reveal"), routes.Reveal(contest.number)),)
     return replace(reply, private=True, buttons=buttons)
 
 
@@ -171,8 +172,8 @@ def _may_reveal(ctx: Context, contest: Contest, pair: list[Roll]) -> bool:
     return as_gm or (contest.opener_id == ctx.me.id and contest.visibility is Visibility.SECRET)
 
 
-def see(ctx: Context, number: int) -> Reply:
-    contest = calls.load(ctx, Contest, number)
+def see(ctx: Context, to: routes.See) -> Reply:
+    contest = calls.load(ctx, Contest, to.number)
     if contest.verdict:
         if reply := _in_private(ctx, contest):
             return reply
@@ -187,8 +188,8 @@ def _shares(ctx: Context, contest: Contest) -> bool:
     return mine and contest.visibility is not Visibility.BLIND
 
 
-def reveal(ctx: Context, number: int) -> Reply:
-    contest = calls.load(ctx, Contest, number)
+def reveal(ctx: Context, to: routes.Reveal) -> Reply:
+    contest = calls.load(ctx, Contest, to.number)
     pair = _rolls_for(ctx, contest, ctx.viewer)
     if not pair or not _may_reveal(ctx, contest, pair):
         raise UserError("error.may_not_reveal")
@@ -200,8 +201,8 @@ def reveal(ctx: Context, number: int) -> Reply:
     return _result(ctx, contest)
 
 
-def decline(ctx: Context, number: int) -> Reply:
-    contest, _, _ = _turn_of(ctx, number, 1)
+def decline(ctx: Context, to: routes.Decline) -> Reply:
+    contest, _, _ = _turn_of(ctx, to.number, 1)
     if not contest.challenge:
         raise UserError("error.gone")
     closed = _close(ctx, contest, State.DECLINED)
@@ -217,8 +218,8 @@ def decline(ctx: Context, number: int) -> Reply:
     return closed.followed_by(Reply(text, pings=(contest.opener_id,)))
 
 
-def cancel(ctx: Context, number: int) -> Reply:
-    contest = _load_open(ctx, number)
+def cancel(ctx: Context, to: routes.Cancel) -> Reply:
+    contest = _load_open(ctx, to.number)
     if ctx.me.id != contest.opener_id and not ctx.is_gm:
         raise UserError("contest.may_not_cancel")
     return _close(ctx, contest, State.CANCELLED)
@@ -230,9 +231,9 @@ def _close(ctx: Context, contest: Contest, state: State) -> Reply:
     return cards.closed(ctx.words, contest)
 
 
-def go_again(ctx: Context, number: int) -> Reply:
+def go_again(ctx: Context, to: routes.GoAgain) -> Reply:
     """After a tie: the same values, and each player taps once more."""
-    old = calls.load(ctx, Contest, number)
+    old = calls.load(ctx, Contest, to.number)
     involved = ctx.me.id in (old.opener_id, *(side.user_id for side in old.sides))
     if not (involved or ctx.is_gm) or not _rolls_for(ctx, old, ctx.viewer):
         raise UserError("error.not_for_you")
@@ -254,7 +255,3 @@ def go_again(ctx: Context, number: int) -> Reply:
     )
     stored.save(ctx.db, replace(old, rematch=contest.number))
     return begin(ctx, contest)
-
-
-def posted(ctx: Context, number: int, message_id: int) -> Reply:
-    return calls.note_message(ctx, Contest, number, message_id)

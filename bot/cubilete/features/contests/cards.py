@@ -1,13 +1,18 @@
 """A contest's cards: waiting, closed and decided."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
+from cubilete.features.contests import routes
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, join, mention, moment
 from cubilete.language.text import signed
-from cubilete.model.records import Contest, Roll, Side, Viewer
-from cubilete.model.reply import Button, Card, Choice, Field, Form, Menu, Reply, Route, Tone, route
+from cubilete.model.calls import Contest, Side
+from cubilete.model.reply import Button, Card, Choice, Field, Form, Menu, Reply, Tone
+from cubilete.model.rolls import Roll
+from cubilete.model.routes import Route
+from cubilete.model.tables import Viewer
 from cubilete.play import parts
 from cubilete.play.parts import lines, name_of
 from cubilete.sheet_data.sheet import Sheet
@@ -65,13 +70,13 @@ def waiting(words: Words, contest: Contest, viewer: Viewer, chooser: Sheet | Non
             label = words.plain("button.roll_for", who=name_of(words, side))
         else:
             label = words.plain("button.type_value")
-            menus += _trait_menus(words, route("contest.pick", number, at), chooser)
-        buttons.append(Button(label, route("contest.tap", number, at), primary=True))
+            menus += _trait_menus(words, partial(routes.Pick, number, at), chooser)
+        buttons.append(Button(label, routes.Tap(number, at), primary=True))
     if contest.challenge and not contest.sides[1].ready:
-        buttons.append(Button(words.plain("button.decline"), route("contest.decline", number)))
-    buttons.append(Button(words.plain("button.cancel"), route("contest.cancel", number)))
+        buttons.append(Button(words.plain("button.decline"), routes.Decline(number)))
+    buttons.append(Button(words.plain("button.cancel"), routes.Cancel(number)))
     if contest.hidden:
-        buttons.append(Button(words.plain("button.details"), route("contest.see", number)))
+        buttons.append(Button(words.plain("button.details"), routes.See(number)))
     pings = tuple(side.user_id for _, side in pending if side.user_id)
     return Reply(
         words.say("contest.your_roll", who=[*map(mention, pings)], what=heading(words, contest)),
@@ -82,7 +87,7 @@ def waiting(words: Words, contest: Contest, viewer: Viewer, chooser: Sheet | Non
     )
 
 
-def _trait_menus(words: Words, to: Route, sheet: Sheet | None) -> list[Menu]:
+def _trait_menus(words: Words, to: Callable[[int], Route], sheet: Sheet | None) -> list[Menu]:
     """Up to four menus; a longer sheet says that the rest can be typed."""
     if sheet is None:
         return []
@@ -95,7 +100,7 @@ def _trait_menus(words: Words, to: Route, sheet: Sheet | None) -> list[Menu]:
         some = tuple(choices[start : start + _MENU_SIZE])
         key = "contest.pick" if len(starts) == 1 else "contest.pick_some"
         label = words.plain(key, first=start + 1, last=start + len(some), all=len(choices))
-        menus.append(Menu(label, replace(to, arguments=(*to.arguments, start)), some))
+        menus.append(Menu(label, to(start), some))
     return menus
 
 
@@ -117,9 +122,7 @@ def closed(words: Words, contest: Contest) -> Reply:
 
 def hidden_notice(words: Words, contest: Contest) -> Reply:
     text = words.say(f"contest.{contest.visibility}_notice", what=heading(words, contest))
-    return Reply(
-        text, buttons=(Button(words.plain("button.see"), route("contest.see", contest.number)),)
-    )
+    return Reply(text, buttons=(Button(words.plain("button.see"), routes.See(contest.number)),))
 
 
 def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: bool = False) -> Reply:
@@ -141,7 +144,7 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
     tie = contest.result_of(first.number) == "tie"
     buttons: tuple[Button, ...] = ()
     if tie and contest.number:
-        again = route("contest.again", contest.number)
+        again = routes.GoAgain(contest.number)
         buttons = (Button(words.plain("button.go_again"), again, primary=True),)
     tone = Tone.NEUTRAL if tie else Tone.SUCCESS
     if contest.combat and contest.result_of(first.number) == "lost":

@@ -5,9 +5,11 @@ from dataclasses import replace
 from cubilete.features.contests import actions as contests
 from cubilete.features.contests import cards
 from cubilete.features.rolls.actions import visible_rolls
+from cubilete.model.calls import Contest, Side, State
 from cubilete.model.errors import UnknownTraitError, UserError
-from cubilete.model.records import ANYONE, Contest, Person, Roll, Side, State, Visibility
 from cubilete.model.reply import Reply
+from cubilete.model.rolls import Roll, Visibility
+from cubilete.model.tables import ANYONE, Person
 from cubilete.play import calls, characters
 from cubilete.play.attempts import (
     checked_ask,

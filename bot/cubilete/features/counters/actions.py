@@ -6,13 +6,15 @@ To a player a hidden counter does not exist, so a visible one may share its name
 import re
 from dataclasses import replace
 
+from cubilete.features.counters import routes
 from cubilete.features.counters.cards import counter_line
 from cubilete.language.markup import Markup, bold, escape, join
 from cubilete.language.text import fold, signed
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Button, Card, Reply, route
+from cubilete.model.reply import Button, Card, Choice, Reply
 from cubilete.play import characters, parts, questions
+from cubilete.play.completion import Others, plainly
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.sheet import Counter, Sheet
@@ -93,22 +95,20 @@ def change(
     sheet = characters.changeable(ctx, character)
     counter = _named(known(ctx, sheet), name, hidden, whole=False)
     by, secret = _number(ctx, sheet, amount)
-    draft_id = questions.keep(ctx, "track.undo", sheet=sheet.id, counter=counter.id, amount=by)
+    draft_id = questions.keep(ctx, routes.Changed(sheet.id, counter.id or 0, by))
     reply = _reply(ctx, sheet, _add(ctx, sheet, counter, by), signed(by, plus=True), secret=secret)
-    return replace(
-        reply, buttons=(Button(ctx.words.plain("button.undo"), route("track.undo", draft_id)),)
-    )
+    return replace(reply, buttons=(Button(ctx.words.plain("button.undo"), routes.Undo(draft_id)),))
 
 
-def undo(ctx: Context, draft_id: int) -> Reply:
+def undo(ctx: Context, to: routes.Undo) -> Reply:
     """Takes the amount back off, so that changes made since still count."""
-    kept = questions.take(ctx, "track.undo", draft_id, or_gm=True)
-    sheet = characters.controlled(ctx, characters.by_id(ctx, kept["sheet"]))
-    counter = next((c for c in known(ctx, sheet) if c.id == kept["counter"]), None)
+    kept = questions.take(ctx, routes.Changed, to.draft, or_gm=True)
+    sheet = characters.controlled(ctx, characters.by_id(ctx, kept.sheet))
+    counter = next((c for c in known(ctx, sheet) if c.id == kept.counter), None)
     if counter is None:
         raise UserError("error.gone")
-    note = ctx.words.say("track.undone", amount=signed(kept["amount"], plus=True))
-    reply = _reply(ctx, sheet, _add(ctx, sheet, counter, -kept["amount"]), note)
+    note = ctx.words.say("track.undone", amount=signed(kept.amount, plus=True))
+    reply = _reply(ctx, sheet, _add(ctx, sheet, counter, -kept.amount), note)
     # The pressed card may be public, and the counter hidden since.
     return reply if reply.private else replace(reply, replaces=True)
 
@@ -146,3 +146,8 @@ def remove(ctx: Context, name: str, character: str = "", hidden: bool | None = N
     sheets.remove_counters(ctx.db, [counter])
     note = ctx.words.say("track.removed", name=counter.name, value=counter.value)
     return Reply(_heading(ctx, sheet, note), private=sheet.npc or counter.hidden)
+
+
+def complete(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    sheet = characters.changeable(ctx, others.get("character", ""))
+    return plainly(list(dict.fromkeys(c.name for c in known(ctx, sheet))), typed)

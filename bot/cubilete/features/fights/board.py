@@ -1,10 +1,12 @@
 """The turn order."""
 
+from cubilete.features.fights import routes
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, join, mention
 from cubilete.language.text import signed
-from cubilete.model.records import Turn, TurnOrder, Viewer
-from cubilete.model.reply import Button, Card, Reply, Tone, route
+from cubilete.model.reply import Button, Card, Reply, Tone
+from cubilete.model.tables import Viewer
+from cubilete.model.turns import Turn, TurnOrder
 from cubilete.play import parts
 from cubilete_rules import Outcome
 from cubilete_rules.notation.errors import MAX_NUMBER
@@ -27,7 +29,7 @@ def order(words: Words, order: TurnOrder, viewer: Viewer, *notes: Markup, ping: 
         words.plain("turns.round", round=order.round),
         Tone.WAITING,
     )
-    button = Button(words.plain("button.next_turn"), route("turns.next", order.step), primary=True)
+    button = Button(words.plain("button.next_turn"), routes.Next(order.step), primary=True)
     return Reply(join([*map(mention, pings), text], " "), card, (button,), pings=pings)
 
 

@@ -5,14 +5,17 @@ from dataclasses import replace
 from itertools import count
 
 from cubilete.features.fights import board as cards
+from cubilete.features.fights import routes
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UnknownTraitError, UserError
-from cubilete.model.records import ANYONE, Turn, TurnOrder
-from cubilete.model.reply import Reply
+from cubilete.model.reply import Choice, Reply
+from cubilete.model.tables import ANYONE
+from cubilete.model.turns import Turn, TurnOrder
 from cubilete.play import calls, characters
 from cubilete.play.attempts import roll_notation
+from cubilete.play.completion import Others, plainly
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.sheet import Sheet
@@ -132,9 +135,9 @@ def next_(ctx: Context) -> Reply:
     return cards.order(ctx.words, order, ANYONE, ping=True)
 
 
-def press_next(ctx: Context, step: int) -> Reply:
+def press_next(ctx: Context, to: routes.Next) -> Reply:
     order = _running(ctx)
-    if order.step != step:
+    if order.step != to.step:
         raise UserError("turns.moved_on")
     following = next_(ctx)
     words, name = ctx.words, order.turns[order.current].name
@@ -168,3 +171,8 @@ def _publish(ctx: Context, order: TurnOrder, *notes: Markup, ping: bool) -> Repl
     turns.save(ctx.db, order)
     card = cards.order(ctx.words, order, ANYONE, *notes, ping=ping)
     return calls.discreetly(ctx, card, secret=ctx.is_gm and any(t.secret for t in order.turns))
+
+
+def complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    order = turns.get(ctx.db, ctx.channel)
+    return plainly([turn.name for turn in order.turns] if order else [], typed)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from cubilete.model.reply import Card, Choice, Menu, Reply, route
+from cubilete.features.help import routes
+from cubilete.model.reply import Card, Choice, Menu, Reply
 from cubilete.play.context import Context
 
 TOPICS = (
@@ -23,11 +24,11 @@ def help_(ctx: Context, topic: str = "start") -> Reply:
     words = ctx.words
     title = words.say(f"choice.topic.{topic}")
     choices = tuple(Choice(words.plain(f"choice.topic.{t}"), t) for t in TOPICS if t != topic)
-    menu = Menu(words.plain("help.more"), route("help"), choices)
+    menu = Menu(words.plain("help.more"), routes.Topic(), choices)
     return Reply(
         words.say("help.line"), Card(title, words.say(f"help.{topic}")), menus=(menu,), private=True
     )
 
 
-def pick(ctx: Context, topic: str) -> Reply:
+def pick(ctx: Context, _: routes.Topic, topic: str) -> Reply:
     return replace(help_(ctx, topic if topic in TOPICS else "start"), replaces=True)

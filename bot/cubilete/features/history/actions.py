@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from cubilete.features.history import cards
+from cubilete.features.contests import routes as contest_routes
+from cubilete.features.history import cards, routes
 from cubilete.features.rolls.actions import announce, in_private, visible_rolls
 from cubilete.language.markup import join, moment
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.model.records import Adjustment, Person, Roll, Visibility
-from cubilete.model.reply import Button, Reply, route, whisper
+from cubilete.model.reply import Button, Reply, whisper
+from cubilete.model.rolls import Adjustment, Roll, Visibility
+from cubilete.model.tables import Person
 from cubilete.play import characters
 from cubilete.play.attempts import read_hurdle
 from cubilete.play.context import Context
@@ -24,8 +26,8 @@ def list_(ctx: Context, player: Person | None = None) -> Reply:
     return _page(ctx, player.id if player else None, None, None)
 
 
-def turn_page(ctx: Context, user_id: int, before: int, after: int) -> Reply:
-    return replace(_page(ctx, user_id or None, before or None, after or None), replaces=True)
+def turn_page(ctx: Context, to: routes.Page) -> Reply:
+    return replace(_page(ctx, to.user or None, to.before or None, to.after or None), replaces=True)
 
 
 def _page(ctx: Context, user_id: int | None, before: int | None, after: int | None) -> Reply:
@@ -40,10 +42,10 @@ def _page(ctx: Context, user_id: int | None, before: int | None, after: int | No
     has_newer, has_older = (more, True) if after else (before is not None, more)
     buttons = []
     if has_newer:
-        newer = route("history.page", user_id or 0, 0, shown[0].number)
+        newer = routes.Page(user_id or 0, 0, shown[0].number)
         buttons.append(Button(words.plain("button.newer"), newer))
     if has_older:
-        older = route("history.page", user_id or 0, shown[-1].number, 0)
+        older = routes.Page(user_id or 0, shown[-1].number, 0)
         buttons.append(Button(words.plain("button.older"), older))
     contests = calls.by_roll(ctx.db, ctx.channel, viewer, [roll.number for roll in shown])
     return cards.page(words, shown, contests, tuple(buttons))
@@ -59,7 +61,7 @@ def show(ctx: Context, number: int) -> Reply:
         ctx, [roll], join([roll.character and roll.user_name, moment(roll.time), *notes])
     )
     to_contests = (
-        Button(ctx.words.plain("contest.number", number=c.number), route("contest.see", c.number))
+        Button(ctx.words.plain("contest.number", number=c.number), contest_routes.See(c.number))
         for c in contests[-5:]
     )
     return replace(reply, buttons=(*reply.buttons, *to_contests))

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from cubilete.features.rolls.cards import verdict
+from cubilete.features.rolls.cards import summary
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, join
-from cubilete.language.text import shorten, signed
-from cubilete.model.records import Contest, Roll
+from cubilete.language.text import shorten
+from cubilete.model.calls import Contest
 from cubilete.model.reply import Button, Card, Reply
+from cubilete.model.rolls import Roll
 from cubilete.play import parts
 
 
@@ -29,13 +30,6 @@ def page(
         "history.span", newest=rolls[0].number, oldest=rolls[-1].number, count=len(rolls)
     )
     return Reply(text, card, buttons, private=True)
-
-
-def summary(words: Words, roll: Roll) -> list[str]:
-    """Who, what and how it went, as short pieces."""
-    value = roll.attempt.value
-    what = value.label or ("🔒" if value.total is None else signed(value.total))
-    return [parts.name_of(words, roll), shorten(what, 30), verdict(words, roll, marked=True)]
 
 
 def _entry(words: Words, roll: Roll, contests: list[Contest]) -> Markup:

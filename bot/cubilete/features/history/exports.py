@@ -8,14 +8,16 @@ from functools import partial, reduce
 from cubilete.features.history.packing import Packer
 from cubilete.language.markup import Markup
 from cubilete.language.spreadsheet import BYTE_ORDER_MARK, csv_text
-from cubilete.model.records import Contest, Roll, Viewer
+from cubilete.model.calls import Contest
 from cubilete.model.reply import File, Reply
+from cubilete.model.rolls import Amount, Roll
+from cubilete.model.tables import Viewer
 from cubilete.play.context import Job
-from cubilete.sheet_data.values import Amount
 from cubilete.store import Connection, calls, rolls
 from cubilete.systems import SYSTEMS
 
 Row = dict[str, object]
+FORMATS = ("csv", "json")
 FIELDS = (
     *("number", "time", "user_id", "character", "system", "value", "difficulty", "modifier"),
     *("faces", "total", "outcome", "reason", "user_name", "by_gm", "terms", "visibility"),

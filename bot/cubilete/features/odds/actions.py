@@ -8,8 +8,9 @@ from cubilete.features.contests.opposed import opposition_sheet
 from cubilete.features.odds import cards, luck_cards
 from cubilete.language.i18n import Words
 from cubilete.model.errors import UserError
-from cubilete.model.records import ANYONE, Attempt, Person
 from cubilete.model.reply import Reply
+from cubilete.model.rolls import Attempt
+from cubilete.model.tables import ANYONE, Person
 from cubilete.play import characters
 from cubilete.play.attempts import chosen_system, read_attempt, read_opposed
 from cubilete.play.context import Context, Job

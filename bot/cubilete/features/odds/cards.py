@@ -6,8 +6,8 @@ from fractions import Fraction
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, join
 from cubilete.language.text import signed
-from cubilete.model.records import Attempt
 from cubilete.model.reply import Bar, Card, Chart, Reply
+from cubilete.model.rolls import Attempt
 from cubilete.play import parts
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Terms

@@ -5,9 +5,10 @@ import json
 
 from cubilete.features.history import exports
 from cubilete.features.history.packing import Packer
+from cubilete.features.privacy import routes
 from cubilete.features.sheets.files import portable
-from cubilete.model.records import Viewer
 from cubilete.model.reply import Reply
+from cubilete.model.tables import Viewer
 from cubilete.play import questions
 from cubilete.play.context import Context, Job
 from cubilete.sheet_data import native
@@ -47,10 +48,13 @@ async def export(job: Job) -> Reply:
 
 def forget(ctx: Context) -> Reply:
     question = ctx.words.say("privacy.forget_question")
-    return questions.confirm(ctx, "privacy.forget", question, "button.delete_all")
+    return questions.confirm(ctx, routes.Forgetting(), routes.Forget, question, "button.delete_all")
 
 
-def confirm_forget(ctx: Context, draft_id: int) -> Reply:
-    questions.take(ctx, "privacy.forget", draft_id)
-    erasing.forget(ctx.db, ctx.me.id)
-    return questions.answered(Reply(ctx.words.say("privacy.forgotten")))
+async def confirm_forget(job: Job, to: routes.Forget) -> Reply:
+    def erase(ctx: Context) -> Reply:
+        questions.take(ctx, routes.Forgetting, to.draft)
+        erasing.forget(ctx.db, ctx.me.id)
+        return questions.answered(Reply(ctx.words.say("privacy.forgotten")))
+
+    return await job.write(erase, everywhere=True)

@@ -4,24 +4,16 @@ import re
 from dataclasses import replace
 
 from cubilete.features.contests.cards import value_form
-from cubilete.features.requests import cards
+from cubilete.features.requests import cards, routes
 from cubilete.features.rolls.actions import in_private
 from cubilete.language.markup import mention
 from cubilete.language.text import clean, fold
 from cubilete.model import limits
+from cubilete.model.calls import Request, Seat, State
 from cubilete.model.errors import UserError
-from cubilete.model.records import (
-    ANYONE,
-    Mentions,
-    Person,
-    Request,
-    Roll,
-    Seat,
-    State,
-    Viewer,
-    Visibility,
-)
-from cubilete.model.reply import Answer, Button, Reply, route
+from cubilete.model.reply import Answer, Button, Posted, Reply
+from cubilete.model.rolls import Amount, Roll, Visibility
+from cubilete.model.tables import ANYONE, Mentions, Person, Viewer
 from cubilete.play import calls, characters
 from cubilete.play.attempts import (
     checked_ask,
@@ -35,7 +27,6 @@ from cubilete.play.attempts import (
 )
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
-from cubilete.sheet_data.values import Amount
 from cubilete.store import calls as stored
 from cubilete.store import rolls, tables
 from cubilete.systems import SYSTEMS
@@ -81,7 +72,7 @@ def request(
 def fresh_card(ctx: Context, number: int) -> Reply:
     asking = calls.load(ctx, Request, number)
     card = cards.public(ctx.words, asking, _answers(ctx, asking, ANYONE), ANYONE)
-    return replace(card, posted=route("request.posted", number))
+    return replace(card, posted=Posted("request", number))
 
 
 def _named(ctx: Context, who: Mentions) -> list[Person]:
@@ -107,12 +98,12 @@ def _named(ctx: Context, who: Mentions) -> list[Person]:
     return list(people.values())
 
 
-def tap(ctx: Context, number: int) -> Answer:
-    return _answer_from_sheet(ctx, number, ctx.me.id)
+def tap(ctx: Context, to: routes.Tap) -> Answer:
+    return _answer_from_sheet(ctx, to.number, ctx.me.id)
 
 
-def for_absent(ctx: Context, number: int, user_id: str) -> Answer:
-    return _answer_from_sheet(ctx, number, int(user_id))
+def for_absent(ctx: Context, to: routes.ForAbsent, user_id: str) -> Answer:
+    return _answer_from_sheet(ctx, to.number, int(user_id))
 
 
 def _answer_from_sheet(ctx: Context, number: int, user_id: int) -> Answer:
@@ -120,13 +111,13 @@ def _answer_from_sheet(ctx: Context, number: int, user_id: int) -> Answer:
     sheet = characters.active(ctx, user_id)
     if value := read_asked(ctx, SYSTEMS[asking.system], asking.asked, sheet):
         return _answer(ctx, asking, seat, value)
-    to = route("request.typed", number, user_id)
+    to = routes.Typed(number, user_id)
     return value_form(ctx.words, to, asking.asked, with_modifier=False)
 
 
-def typed(ctx: Context, number: int, user_id: int, value: str) -> Reply:
-    asking, seat = _seat_of(ctx, number, user_id)
-    scope = characters.scope(ctx, characters.active(ctx, user_id))
+def typed(ctx: Context, to: routes.Typed, value: str) -> Reply:
+    asking, seat = _seat_of(ctx, to.number, to.user)
+    scope = characters.scope(ctx, characters.active(ctx, to.user))
     return _answer(ctx, asking, seat, read_own_value(SYSTEMS[asking.system], clean(value), scope))
 
 
@@ -198,8 +189,8 @@ def _card(ctx: Context, asking: Request) -> Reply:
     return replace(reply, replaces=True, pings=())
 
 
-def close(ctx: Context, number: int) -> Reply:
-    asking = calls.load(ctx, Request, number)
+def close(ctx: Context, to: routes.Close) -> Reply:
+    asking = calls.load(ctx, Request, to.number)
     if ctx.me.id != asking.opener_id and not ctx.is_gm:
         raise UserError("request.may_not_close")
     asking = replace(asking, state=State.CANCELLED)
@@ -207,14 +198,14 @@ def close(ctx: Context, number: int) -> Reply:
     return _card(ctx, asking)
 
 
-def see(ctx: Context, number: int) -> Reply:
-    asking, viewer = calls.load(ctx, Request, number), ctx.viewer
+def see(ctx: Context, to: routes.See) -> Reply:
+    asking, viewer = calls.load(ctx, Request, to.number), ctx.viewer
     seen = _answers(ctx, asking, viewer)
     if not (ctx.is_gm and asking.gm_sees):
         if own := [roll for roll in seen if roll.user_id == ctx.me.id]:
             return in_private(ctx, own)
         raise UserError("error.hidden")
-    reveal = Button(ctx.words.plain("button.reveal"), route("request.reveal", number))
+    reveal = Button(ctx.words.plain("button.reveal"), routes.Reveal(to.number))
     return Reply(
         cards.subject(ctx.words, asking, details=True),
         cards.card(ctx.words, asking, seen, viewer, details=True),
@@ -223,9 +214,9 @@ def see(ctx: Context, number: int) -> Reply:
     )
 
 
-def reveal(ctx: Context, number: int) -> Reply:
+def reveal(ctx: Context, to: routes.Reveal) -> Reply:
     """Every answer so far, and those still to come."""
-    asking = calls.load(ctx, Request, number)
+    asking = calls.load(ctx, Request, to.number)
     if not (ctx.is_gm and asking.gm_sees):
         raise UserError("error.may_not_reveal")
     if not asking.hidden:
@@ -236,7 +227,3 @@ def reveal(ctx: Context, number: int) -> Reply:
     stored.save(ctx.db, asking)
     card = cards.card(ctx.words, asking, _answers(ctx, asking, ANYONE), ANYONE, details=True)
     return Reply(cards.subject(ctx.words, asking, details=True), card)
-
-
-def posted(ctx: Context, number: int, message_id: int) -> Reply:
-    return calls.note_message(ctx, Request, number, message_id)

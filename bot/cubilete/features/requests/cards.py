@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from cubilete.features.requests import routes
 from cubilete.features.rolls.cards import verdict
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, escape, join, mention
-from cubilete.model.records import Request, Roll, Seat, State, Viewer
-from cubilete.model.reply import Button, Card, Choice, Menu, Reply, Tone, route
+from cubilete.model.calls import Request, Seat, State
+from cubilete.model.reply import Button, Card, Choice, Menu, Reply, Tone
+from cubilete.model.rolls import Roll
+from cubilete.model.tables import Viewer
 from cubilete.play import parts
 
 
@@ -66,20 +69,20 @@ def public(words: Words, request: Request, rolls: Sequence[Roll], viewer: Viewer
     number, details = request.number, not request.hidden
     buttons, menus = [], []
     if request.takes_answers:
-        roll = route("request.tap", number)
+        roll = routes.Tap(number)
         buttons.append(
             Button(words.plain("button.roll"), roll, primary=request.state is State.OPEN)
         )
-        buttons.append(Button(words.plain("button.close"), route("request.close", number)))
+        buttons.append(Button(words.plain("button.close"), routes.Close(number)))
     if request.hidden or any(a and a.secret for a in (request.difficulty, request.modifier)):
         label = words.plain("button.see" if request.hidden else "button.gm_view")
-        buttons.append(Button(label, route("request.see", number)))
+        buttons.append(Button(label, routes.See(number)))
     missing = request.missing if request.state is State.OPEN else []
     if missing and request.gm_sees:
         choices = tuple(
             Choice(seat.name or str(seat.user_id), str(seat.user_id)) for seat in missing
         )
-        menus.append(Menu(words.plain("request.for_absent"), route("request.for", number), choices))
+        menus.append(Menu(words.plain("request.for_absent"), routes.ForAbsent(number), choices))
     pings = tuple(seat.user_id for seat in missing)
     text = join([subject(words, request, details=details), join(map(mention, pings), " ")])
     shown = card(words, request, rolls, viewer, details=details)

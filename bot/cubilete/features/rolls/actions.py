@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from cubilete.features.rolls import cards
+from cubilete.features.rolls import cards, routes
 from cubilete.language.text import shorten
 from cubilete.model.errors import UserError
 from cubilete.model.limits import REASON_LENGTH
-from cubilete.model.records import ANYONE, DICE, Attempt, Recipe, Roll, Visibility
 from cubilete.model.reply import Button, Reply, whisper
+from cubilete.model.rolls import DICE, Attempt, Recipe, Roll, Visibility
+from cubilete.model.tables import ANYONE
 from cubilete.play import characters
 from cubilete.play.attempts import chosen_visibility, read_attempt, roll_notation, thrown
 from cubilete.play.context import Context
@@ -132,8 +133,8 @@ def visible_rolls(ctx: Context, first: int, count: int = 1) -> list[Roll]:
     return seen
 
 
-def again(ctx: Context, number: int) -> Reply:
-    own = rolls.own_recipe(ctx.db, ctx.channel, ctx.me.id, number)
+def again(ctx: Context, to: routes.Again) -> Reply:
+    own = rolls.own_recipe(ctx.db, ctx.channel, ctx.me.id, to.number)
     if own is None:
         raise UserError("error.again_not_yours")
     recipe, repeated_at = own
@@ -143,16 +144,16 @@ def again(ctx: Context, number: int) -> Reply:
     sheet = None
     if recipe.sheet_id:
         sheet = characters.controlled(ctx, characters.by_id(ctx, recipe.sheet_id))
-    rolls.change(ctx.db, ctx.channel, [number], repeated_at=ctx.now)
-    return perform(ctx, recipe, sheet, repeat_of=number)
+    rolls.change(ctx.db, ctx.channel, [to.number], repeated_at=ctx.now)
+    return perform(ctx, recipe, sheet, repeat_of=to.number)
 
 
-def see(ctx: Context, first: int, count: int) -> Reply:
-    return in_private(ctx, visible_rolls(ctx, first, count))
+def see(ctx: Context, to: routes.See) -> Reply:
+    return in_private(ctx, visible_rolls(ctx, to.first, to.count))
 
 
-def reveal(ctx: Context, first: int, count: int) -> Reply:
-    hidden = [roll for roll in visible_rolls(ctx, first, count) if roll.hidden]
+def reveal(ctx: Context, to: routes.Reveal) -> Reply:
+    hidden = [roll for roll in visible_rolls(ctx, to.first, to.count) if roll.hidden]
     if not hidden:
         raise UserError("error.already_revealed")
     if not _may_reveal(ctx, hidden[0]):

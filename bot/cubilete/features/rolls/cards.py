@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from cubilete.features.rolls import routes
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, escape, join
-from cubilete.language.text import signed
-from cubilete.model.records import DICE, Adjustment, Roll
-from cubilete.model.reply import Button, Card, Reply, Tone, route
+from cubilete.language.text import shorten, signed
+from cubilete.model.reply import Button, Card, Reply, Tone
+from cubilete.model.rolls import DICE, Adjustment, Roll
 from cubilete.play import parts
 from cubilete.play.parts import lines
 
@@ -101,11 +102,11 @@ def _footer(words: Words, rolls: Sequence[Roll]) -> str:
 
 
 def again_button(words: Words, first: Roll) -> Button:
-    return Button(words.plain("button.again"), route("again", first.number))
+    return Button(words.plain("button.again"), routes.Again(first.number))
 
 
 def reveal_button(words: Words, rolls: Sequence[Roll]) -> Button:
-    return Button(words.plain("button.reveal"), route("reveal", rolls[0].number, len(rolls)))
+    return Button(words.plain("button.reveal"), routes.Reveal(rolls[0].number, len(rolls)))
 
 
 def hidden_notice(words: Words, rolls: Sequence[Roll]) -> Reply:
@@ -114,5 +115,12 @@ def hidden_notice(words: Words, rolls: Sequence[Roll]) -> Reply:
     text = words.say(
         f"roll.{first.visibility}_notice", who=parts.name_of(words, first), number=_numbers(rolls)
     )
-    see = Button(words.plain("button.see"), route("see", first.number, len(rolls)))
+    see = Button(words.plain("button.see"), routes.See(first.number, len(rolls)))
     return Reply(text, buttons=(see,))
+
+
+def summary(words: Words, roll: Roll) -> list[str]:
+    """Who, what and how it went, as short pieces."""
+    value = roll.attempt.value
+    what = value.label or ("🔒" if value.total is None else signed(value.total))
+    return [parts.name_of(words, roll), shorten(what, 30), verdict(words, roll, marked=True)]

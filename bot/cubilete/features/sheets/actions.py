@@ -1,14 +1,17 @@
 """Looking at sheets, and what happens to a sheet as a whole."""
 
 from dataclasses import replace
+from functools import partial
 
 from cubilete.features.rolls.actions import perform
-from cubilete.features.sheets import cards
+from cubilete.features.sheets import cards, routes
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
-from cubilete.model.records import Person, Recipe
-from cubilete.model.reply import Reply, token, whisper
+from cubilete.model.reply import Reply, whisper
+from cubilete.model.rolls import Recipe
+from cubilete.model.routes import token
+from cubilete.model.tables import Person
 from cubilete.play import characters, questions
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import checked_name
@@ -40,8 +43,8 @@ def show(ctx: Context, character: str = "") -> Reply:
     return _show(ctx, characters.readable(ctx, character), 0)
 
 
-def turn_page(ctx: Context, sheet_id: int, page: int) -> Reply:
-    return replace(_show(ctx, characters.by_id(ctx, sheet_id), page), replaces=True)
+def turn_page(ctx: Context, to: routes.Page) -> Reply:
+    return replace(_show(ctx, characters.by_id(ctx, to.sheet), to.page), replaces=True)
 
 
 def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
@@ -49,14 +52,14 @@ def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
     return cards.show(ctx.words, sheet, counters, page, rollable=characters.controls(ctx, sheet))
 
 
-def roll_trait(ctx: Context, sheet_id: int, trait: int, chosen: int) -> Reply:
-    sheet = characters.controlled(ctx, characters.by_id(ctx, sheet_id))
-    name = next((t.name for t in sheet.traits if token(t.name) == trait), None)
+def roll_trait(ctx: Context, to: routes.RollTrait) -> Reply:
+    sheet = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
+    name = next((t.name for t in sheet.traits if token(t.name) == to.trait), None)
     if name is None:
         raise UserError("sheet.trait_gone")
-    system = questions.system_for(chosen) or ctx.table.system
+    system = questions.system_for(to.system) or ctx.table.system
     if system is None:
-        return questions.which_system(ctx.words, "sheet.roll", sheet_id, trait)
+        return questions.which_system(ctx.words, partial(routes.RollTrait, to.sheet, to.trait))
     return perform(ctx, Recipe(system, name), sheet)
 
 
@@ -68,8 +71,8 @@ def list_(ctx: Context, page: int = 0) -> Reply:
     return cards.listing(ctx.words, listed, page)
 
 
-def turn_list(ctx: Context, page: int) -> Reply:
-    return replace(list_(ctx, page), replaces=True)
+def turn_list(ctx: Context, to: routes.ListPage) -> Reply:
+    return replace(list_(ctx, to.page), replaces=True)
 
 
 def use(ctx: Context, character: str) -> Reply:
@@ -105,11 +108,13 @@ def give(ctx: Context, player: Person, character: str = "") -> Reply:
 def delete(ctx: Context, character: str = "") -> Reply:
     sheet = characters.changeable(ctx, character)
     question = ctx.words.say("sheet.delete_question", name=sheet.name)
-    return questions.confirm(ctx, "sheet.delete", question, "button.delete", sheet=sheet.id)
+    return questions.confirm(
+        ctx, routes.Deletion(sheet.id), routes.Delete, question, "button.delete"
+    )
 
 
-def confirm_delete(ctx: Context, draft_id: int) -> Reply:
-    sheet_id = questions.take(ctx, "sheet.delete", draft_id)["sheet"]
+def confirm_delete(ctx: Context, to: routes.Delete) -> Reply:
+    sheet_id = questions.take(ctx, routes.Deletion, to.draft).sheet
     sheet = characters.controlled(ctx, characters.by_id(ctx, sheet_id))
     sheets.remove(ctx.db, sheet.id)
     text = join([ctx.words.say("sheet.deleted", name=sheet.name), _fall_back(ctx, sheet)], " ")

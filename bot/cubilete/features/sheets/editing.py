@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
-from cubilete.features.sheets import cards
+from cubilete.features.sheets import reports, routes
 from cubilete.features.sheets.actions import check_name_is_free, noted
 from cubilete.features.sheets.saving import check_counters_survive, check_may_create, save_new
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Answer, Button, Field, File, Form, Reply, route, whisper
+from cubilete.model.reply import Answer, Button, Choice, Field, File, Form, Reply, whisper
 from cubilete.play import characters, questions
+from cubilete.play.completion import Others, plainly
 from cubilete.play.context import Context
 from cubilete.sheet_data.binding import Line, bind
 from cubilete.sheet_data.names import checked_name
@@ -28,7 +29,7 @@ def create(ctx: Context, name: str, traits: str = "", npc: bool = False) -> Answ
     check_name_is_free(ctx, name, npc=npc)
     if not traits:
         return _creation_form(ctx, name, "", npc=npc)
-    return create_from_form(ctx, npc, traits, name)
+    return create_from_form(ctx, routes.Create(npc), traits, name)
 
 
 def _creation_form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
@@ -37,18 +38,19 @@ def _creation_form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
         Field(words.plain("form.traits"), text, words.plain("form.traits_hint"), multiline=True),
         Field(words.plain("form.name"), name),
     )
-    return Form(words.plain("form.new_sheet"), route("sheet.create", int(npc)), fields)
+    return Form(words.plain("form.new_sheet"), routes.Create(int(npc)), fields)
 
 
-def create_from_form(ctx: Context, npc: int, text: str, name: str) -> Reply:
+def create_from_form(ctx: Context, to: routes.Create, text: str, name: str) -> Reply:
+    npc = bool(to.npc)
     try:
         name = checked_name(name)
-        check_may_create(ctx, npc=bool(npc))
-        check_name_is_free(ctx, name, npc=bool(npc))
+        check_may_create(ctx, npc=npc)
+        check_name_is_free(ctx, name, npc=npc)
         sheet, skipped = _one_sheet(read_text(text))
     except UserError as error:
-        return _returned(ctx, error, text, npc=npc, name=name[: limits.NAME_LENGTH])
-    sheet = replace(sheet, name=name, npc=bool(npc))
+        return _returned(ctx, error, routes.Returned(text, npc, name[: limits.NAME_LENGTH]))
+    sheet = replace(sheet, name=name, npc=npc)
     return save_new(ctx, sheet, skipped)
 
 
@@ -59,19 +61,19 @@ def _one_sheet(reading: Reading) -> tuple[Portable, list[Line]]:
     return found[0], skipped
 
 
-def _returned(ctx: Context, error: UserError, text: str, **form: object) -> Reply:
+def _returned(ctx: Context, error: UserError, typed: routes.Returned) -> Reply:
     """The error, with a button that opens the form again as it was typed."""
-    draft_id = questions.keep(ctx, "sheet.retry", text=text, **form)
-    button = Button(ctx.words.plain("button.fix"), route("sheet.retry", draft_id), primary=True)
+    draft_id = questions.keep(ctx, typed)
+    button = Button(ctx.words.plain("button.fix"), routes.Retry(draft_id), primary=True)
     return Reply(ctx.words.mistake(error), buttons=(button,), private=True, failed=True)
 
 
-def retry(ctx: Context, draft_id: int) -> Form:
-    kept = questions.recall(ctx, "sheet.retry", draft_id)
-    if "sheet" not in kept:
-        return _creation_form(ctx, kept["name"], kept["text"], npc=bool(kept["npc"]))
-    sheet = characters.controlled(ctx, characters.by_id(ctx, kept["sheet"]))
-    return _edit_form(ctx, sheet, kept["version"], kept["text"].splitlines())
+def retry(ctx: Context, to: routes.Retry) -> Form:
+    kept = questions.recall(ctx, routes.Returned, to.draft)
+    if kept.sheet is None:
+        return _creation_form(ctx, kept.name, kept.text, npc=kept.npc)
+    sheet = characters.controlled(ctx, characters.by_id(ctx, kept.sheet))
+    return _edit_form(ctx, sheet, kept.version, kept.text.splitlines())
 
 
 def set_(ctx: Context, traits: str, character: str = "") -> Reply:
@@ -85,10 +87,10 @@ def set_(ctx: Context, traits: str, character: str = "") -> Reply:
     words = ctx.words
     added = [trait.name for trait in bound.changed if not sheet.traits.exact(trait.name)]
     before = [to_line(old) for t in bound.changed for old in sheet.traits.names.exact(t.name)]
-    report = cards.report(
+    report = reports.report(
         words,
         words.say("sheet.updated", name=sheet.name),
-        cards.understood(words, bound.traits, bound.changed),
+        reports.understood(words, bound.traits, bound.changed),
         [*reading.skipped, *bound.skipped],
         words.say("sheet.before", traits=before) if before else None,
         words.say("sheet.added", names=added) if added else None,
@@ -133,26 +135,31 @@ def _edit_form(ctx: Context, sheet: Sheet, version: int, lines: list[str]) -> Fo
         Field(ctx.words.plain(label), box.rstrip("\n"), required=False, multiline=True)
         for label, box in zip(labels, boxes, strict=False)
     )
-    return Form(sheet.name, route("sheet.edit", sheet.id, version), fields)
+    return Form(sheet.name, routes.Edit(sheet.id, version), fields)
 
 
-def edit_from_form(ctx: Context, sheet_id: int, version: int, *boxes: str) -> Reply:
-    sheet, text = characters.controlled(ctx, characters.by_id(ctx, sheet_id)), "\n".join(boxes)
+def edit_from_form(ctx: Context, to: routes.Edit, *boxes: str) -> Reply:
+    sheet, text = characters.controlled(ctx, characters.by_id(ctx, to.sheet)), "\n".join(boxes)
     words = ctx.words
-    if sheet.version != version:
+    if sheet.version != to.version:
         stale = words.mistake(UserError("sheet.stale_form", name=sheet.name))
         return Reply(stale, file=File("sheet.txt", text.encode()), private=True, failed=True)
     try:
         traits, skipped = read_edited(text, sheet.traits)
         _save(ctx, sheet, traits)
     except UserError as error:
-        return _returned(ctx, error, text, sheet=sheet.id, version=version)
+        return _returned(ctx, error, routes.Returned(text, sheet=sheet.id, version=to.version))
     removed = [trait.name for trait in sheet.traits if not traits.exact(trait.name)]
-    report = cards.report(
+    report = reports.report(
         words,
         words.say("sheet.updated", name=sheet.name),
-        cards.understood(words, traits, list(traits)),
+        reports.understood(words, traits, list(traits)),
         skipped,
         words.say("sheet.removed", names=removed, name=sheet.name) if removed else None,
     )
     return noted(ctx, sheet, report)
+
+
+def complete_trait(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    sheet = characters.changeable(ctx, others.get("character", ""))
+    return plainly([trait.name for trait in sheet.traits], typed)

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from cubilete.features.sheets import cards, saving
+from cubilete.features.sheets import reports, routes, saving
 from cubilete.features.sheets.actions import namesake, noted
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import shorten
@@ -40,10 +40,10 @@ async def import_(job: Job, file: Upload, name: str = "", npc: bool | None = Non
     async with job.services.heavy_work:
         data = await file.fetch()
         found, skipped = await asyncio.to_thread(_read, file.name, data, name, npc)
-        read = await asyncio.to_thread(cards.whole, words, found)
+        read = await asyncio.to_thread(reports.whole, words, found)
 
     def save(ctx: Context) -> Reply:
-        return _import(ctx, found, cards.report(words, NO_TEXT, read, skipped))
+        return _import(ctx, found, reports.report(words, NO_TEXT, read, skipped))
 
     return await job.write(save)
 
@@ -84,11 +84,10 @@ def _import(ctx: Context, found: list[Portable], report: Reply) -> Reply:
     asked = ctx.words.say("sheet.replace_question", names=names[:10], count=len(names))
     question = questions.confirm(
         ctx,
-        "sheet.import",
+        routes.Replacement([native.to_object(sheet) for sheet in found], _versions(targets)),
+        routes.Import,
         join([asked, _losses(ctx, found, targets)], " "),
         "button.replace",
-        sheets=[native.to_object(sheet) for sheet in found],
-        versions=_versions(targets),
     )
     return replace(question, card=report.card)
 
@@ -108,11 +107,11 @@ def _versions(targets: list[Sheet | None]) -> list[list[int] | None]:
     return [[target.id, target.version] if target else None for target in targets]
 
 
-def confirm_import(ctx: Context, draft_id: int) -> Reply:
-    kept = questions.take(ctx, "sheet.import", draft_id)
-    found = [native.from_object(sheet) for sheet in kept["sheets"]]
+def confirm_import(ctx: Context, to: routes.Import) -> Reply:
+    kept = questions.take(ctx, routes.Replacement, to.draft)
+    found = [native.from_object(sheet) for sheet in kept.sheets]
     targets = _targets(ctx, found)
-    if _versions(targets) != kept["versions"]:
+    if _versions(targets) != kept.versions:
         raise UserError("sheet.stale_import")
     return questions.answered(_apply(ctx, found, targets))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cubilete.features.sheets import cards
+from cubilete.features.sheets import reports
 from cubilete.language.markup import Markup, join
 from cubilete.model import limits
 from cubilete.model.errors import UserError
@@ -54,8 +54,8 @@ def save_new(ctx: Context, sheet: Portable, skipped: Sequence[Line]) -> Reply:
     add(ctx, sheet)
     words = ctx.words
     headline = created(ctx, sheet)
-    return cards.report(
-        words, headline, cards.whole(words, [sheet]), skipped, first_roll(ctx, sheet)
+    return reports.report(
+        words, headline, reports.whole(words, [sheet]), skipped, first_roll(ctx, sheet)
     )
 
 

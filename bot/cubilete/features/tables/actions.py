@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from cubilete.features.contests import actions as contests
 from cubilete.features.requests import actions as requests
-from cubilete.features.tables import cards
+from cubilete.features.tables import cards, routes
 from cubilete.model.errors import UserError
-from cubilete.model.records import Person, Place, Table
 from cubilete.model.reply import Card, Reply, whisper
+from cubilete.model.tables import Person, Place, Table
 from cubilete.play import calls, characters, questions
 from cubilete.play.context import Context
 from cubilete.store import erasing, rolls, sheets, tables
@@ -102,11 +102,11 @@ def pending(ctx: Context, page: int = 0) -> Reply:
     return whisper(ctx.words.say("table.nothing_pending"))
 
 
-def turn_pending(ctx: Context, page: int) -> Reply:
-    return replace(pending(ctx, page), replaces=True)
+def turn_pending(ctx: Context, to: routes.PendingPage) -> Reply:
+    return replace(pending(ctx, to.page), replaces=True)
 
 
-def repost(ctx: Context, chosen: str) -> Reply:
+def repost(ctx: Context, _: routes.Repost, chosen: str) -> Reply:
     """A fresh card, for when the first is buried, deleted or was never delivered."""
     kind, number = chosen.split()
     fresh_card = contests.fresh_card if kind == "contest" else requests.fresh_card
@@ -125,11 +125,13 @@ def _is_own_chat(ctx: Context) -> bool:
 def reset(ctx: Context) -> Reply:
     _check_may_reset(ctx)
     question = ctx.words.say("table.reset_question")
-    return questions.confirm(ctx, "table.reset", question, "button.delete_all", table=ctx.table.id)
+    return questions.confirm(
+        ctx, routes.Resetting(ctx.table.id), routes.Reset, question, "button.delete_all"
+    )
 
 
-def confirm_reset(ctx: Context, draft_id: int) -> Reply:
-    if questions.take(ctx, "table.reset", draft_id)["table"] != ctx.table.id:
+def confirm_reset(ctx: Context, to: routes.Reset) -> Reply:
+    if questions.take(ctx, routes.Resetting, to.draft).table != ctx.table.id:
         raise UserError("error.gone")
     _check_may_reset(ctx)
     erasing.reset_table(ctx.db, ctx.table.id)

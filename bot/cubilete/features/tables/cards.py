@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 
 from cubilete.features.contests import cards as contests
 from cubilete.features.requests import cards as requests
+from cubilete.features.tables import routes
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, join, link, moment
-from cubilete.model.records import Contest, Place, Request, Table
-from cubilete.model.reply import Card, Choice, Menu, Reply, route
+from cubilete.model.calls import Contest, Request
+from cubilete.model.reply import Card, Choice, Menu, Reply
+from cubilete.model.tables import Place, Table
 from cubilete.play import parts
 
 _PENDING_ON_A_PAGE = 10
@@ -28,7 +30,7 @@ def settings(words: Words, table: Table, place: Place, gms: Collection[str], she
 
 
 def pending(words: Words, calls: Sequence[Contest | Request], place: Place, page: int) -> Reply:
-    shown, paging, footer = parts.paged(words, calls, page, _PENDING_ON_A_PAGE, "table.pending")
+    shown, paging, footer = parts.paged(words, calls, page, _PENDING_ON_A_PAGE, routes.PendingPage)
     body = parts.lines(*(_pending_line(words, call, place) for call in shown))
     text = words.say("table.pending_count", count=len(calls))
     choices = tuple(
@@ -36,7 +38,7 @@ def pending(words: Words, calls: Sequence[Contest | Request], place: Place, page
         for call in shown
         for kind in ["contest" if isinstance(call, Contest) else "request"]
     )
-    menu = Menu(words.plain("table.post_again"), route("table.repost"), choices)
+    menu = Menu(words.plain("table.post_again"), routes.Repost(), choices)
     card = Card(words.say("table.pending_title"), body, footer)
     return Reply(text, card, paging, (menu,), private=True)
 

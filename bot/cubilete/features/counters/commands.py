@@ -1,0 +1,36 @@
+"""The feature's commands, and what its buttons do."""
+
+from dataclasses import replace
+
+from cubilete.features.counters import actions, routes
+from cubilete.play.context import reads, writes
+from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME, Option, flag
+from cubilete.play.wiring import command, writing
+
+_COUNTER = replace(NAME, about="counter", complete=actions.complete).required
+_WHICH = flag("hidden", "which_counter")
+
+COMMANDS = (
+    command(
+        "track set",
+        writes(actions.set_),
+        *(
+            _COUNTER,
+            Option("value", about="counter_value"),
+            Option("max"),
+            CHARACTER,
+            flag("hidden"),
+        ),
+    ),
+    command(
+        "track change",
+        writes(actions.change),
+        _COUNTER,
+        Option("amount").required,
+        CHARACTER,
+        _WHICH,
+    ),
+    command("track show", reads(actions.show), ANY_CHARACTER),
+    command("track remove", writes(actions.remove), _COUNTER, CHARACTER, _WHICH),
+)
+HANDLERS = (writing(routes.Undo, actions.undo),)

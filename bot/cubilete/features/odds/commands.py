@@ -1,0 +1,34 @@
+"""The feature's commands, and what its buttons do."""
+
+from cubilete.features.odds import actions
+from cubilete.play.context import reads
+from cubilete.play.options import (
+    AGAINST,
+    AGAINST_MOD,
+    CHARACTER,
+    COMBAT,
+    DC,
+    MOD,
+    REF,
+    SIDE_MOD,
+    SKILL,
+    SYSTEM,
+    VALUE,
+    flag,
+    user,
+)
+from cubilete.play.wiring import command
+
+_PUBLIC = flag("public")
+
+COMMANDS = (
+    command("odds check", reads(actions.check), SKILL, DC, CHARACTER, _PUBLIC),
+    command("odds sombra", reads(actions.sombra), REF, MOD, CHARACTER, _PUBLIC),
+    command(
+        "odds opposed",
+        actions.opposed,
+        *(VALUE, AGAINST.required, SIDE_MOD, AGAINST_MOD, SYSTEM, COMBAT, _PUBLIC),
+    ),
+    command("luck", reads(actions.luck), user("player", "lucky"), _PUBLIC),
+)
+HANDLERS = ()

@@ -1,0 +1,11 @@
+"""The feature's commands, and what its buttons do."""
+
+from cubilete.features.privacy import actions, routes
+from cubilete.play.context import writes
+from cubilete.play.wiring import command, in_steps
+
+COMMANDS = (
+    command("privacy export", actions.export),
+    command("privacy forget", writes(actions.forget)),
+)
+HANDLERS = (in_steps(routes.Forget, actions.confirm_forget),)

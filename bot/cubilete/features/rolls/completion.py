@@ -1,0 +1,32 @@
+"""Choosing a roll from the history by its number."""
+
+import re
+from itertools import islice
+
+from cubilete.features.rolls.cards import summary
+from cubilete.language.markup import unescape
+from cubilete.language.text import fold
+from cubilete.model.reply import Choice
+from cubilete.play.completion import MOST, Others
+from cubilete.play.context import Context
+from cubilete.play.options import Kind, Option
+from cubilete.store import rolls
+
+
+def _complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    found = rolls.page(ctx.db, ctx.channel, ctx.viewer, 4 * MOST if typed else MOST)
+    if re.fullmatch(r"[0-9]{1,9}", typed):
+        found = rolls.get(ctx.db, ctx.channel, ctx.viewer, [int(typed)]) + found
+    labels = {
+        r.number: unescape(" · ".join([f"#{r.number}", *summary(ctx.words, r)])) for r in found
+    }
+    chosen = (
+        n
+        for n, label in labels.items()
+        if str(n).startswith(typed) or (not typed.isdigit() and fold(typed) in fold(label))
+    )
+    return [Choice(labels[number], str(number)) for number in islice(chosen, MOST)]
+
+
+def roll_number(name: str, about: str = "") -> Option:
+    return Option(name, Kind.INTEGER, about, True, 2**31 - 100, complete=_complete)

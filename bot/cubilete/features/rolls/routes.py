@@ -1,0 +1,17 @@
+"""The feature's buttons, menus and forms."""
+
+from cubilete.model.routes import Route
+
+
+class Again(Route, name="again"):
+    number: int
+
+
+class See(Route, name="see"):
+    first: int
+    count: int
+
+
+class Reveal(Route, name="reveal"):
+    first: int
+    count: int

@@ -1,0 +1,52 @@
+"""The feature's commands, and what its buttons do."""
+
+from dataclasses import replace
+
+from cubilete.features.sheets import actions, editing, files, routes
+from cubilete.model import limits
+from cubilete.play.context import reads, writes
+from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME, Kind, Option, choice, flag, user
+from cubilete.play.wiring import command, reading, writing
+
+_TRAITS = Option("traits", Kind.PASTE, maximum=limits.PASTE_LENGTH)
+
+COMMANDS = (
+    command("sheet create", writes(editing.create), NAME.required, _TRAITS, flag("npc")),
+    command("sheet show", reads(actions.show), ANY_CHARACTER),
+    command("sheet set", writes(editing.set_), replace(_TRAITS, about="set").required, CHARACTER),
+    command(
+        "sheet unset",
+        writes(editing.unset),
+        Option("traits", about="unset", complete=editing.complete_trait).required,
+        CHARACTER,
+    ),
+    command("sheet edit", reads(editing.edit), CHARACTER),
+    command("sheet list", reads(actions.list_)),
+    command("sheet use", writes(actions.use), replace(CHARACTER, about="use").required),
+    command(
+        "sheet rename", writes(actions.rename), replace(NAME, about="new_name").required, CHARACTER
+    ),
+    command("sheet give", writes(actions.give), user("player", "receiver").required, CHARACTER),
+    command("sheet delete", writes(actions.delete), CHARACTER),
+    command(
+        "sheet import",
+        files.import_,
+        *(Option("file", Kind.FILE).required, replace(NAME, about="import_name"), flag("npc")),
+    ),
+    command(
+        "sheet export",
+        reads(files.export),
+        ANY_CHARACTER,
+        choice("format", "json", "csv", about="sheet_format"),
+    ),
+)
+HANDLERS = (
+    reading(routes.Page, actions.turn_page),
+    reading(routes.ListPage, actions.turn_list),
+    writing(routes.RollTrait, actions.roll_trait),
+    writing(routes.Create, editing.create_from_form),
+    writing(routes.Edit, editing.edit_from_form),
+    reading(routes.Retry, editing.retry),
+    writing(routes.Delete, actions.confirm_delete),
+    writing(routes.Import, files.confirm_import),
+)

@@ -1,0 +1,58 @@
+"""The feature's buttons, menus and forms."""
+
+from typing import Any
+
+from cubilete.model.routes import Draft, Route
+
+
+class Page(Route, name="sheet.page"):
+    sheet: int
+    page: int
+
+
+class ListPage(Route, name="sheet.list"):
+    page: int
+
+
+class RollTrait(Route, name="sheet.roll"):
+    sheet: int
+    trait: int
+    system: int = 0
+
+
+class Create(Route, name="sheet.create"):
+    npc: int
+
+
+class Edit(Route, name="sheet.edit"):
+    sheet: int
+    version: int
+
+
+class Retry(Route, name="sheet.retry"):
+    draft: int
+
+
+class Delete(Route, name="sheet.delete"):
+    draft: int
+
+
+class Import(Route, name="sheet.import"):
+    draft: int
+
+
+class Returned(Draft, kind="sheet.retry"):
+    text: str
+    npc: bool = False
+    name: str = ""
+    sheet: int | None = None
+    version: int = 0
+
+
+class Deletion(Draft, kind="sheet.delete"):
+    sheet: int
+
+
+class Replacement(Draft, kind="sheet.import"):
+    sheets: list[dict[str, Any]]
+    versions: list[list[int] | None]

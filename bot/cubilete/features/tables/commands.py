@@ -1,0 +1,30 @@
+"""The feature's commands, and what its buttons do."""
+
+from dataclasses import replace
+
+from cubilete.features.tables import actions, routes
+from cubilete.language.i18n import LANGUAGES
+from cubilete.play.context import reads, writes
+from cubilete.play.options import SYSTEM, choice, flag, user
+from cubilete.play.wiring import command, reading, writing
+from cubilete_rules.sombra import Tiebreak
+
+COMMANDS = (
+    command("table show", reads(actions.show)),
+    command(
+        "table set",
+        writes(actions.set_),
+        replace(SYSTEM, about="table_system"),
+        choice("language", *LANGUAGES, "auto"),
+        choice("tiebreak", *Tiebreak),
+        flag("separate"),
+    ),
+    command("table gm", writes(actions.gm), user("user").required, flag("remove")),
+    command("table pending", reads(actions.pending)),
+    command("table reset", writes(actions.reset)),
+)
+HANDLERS = (
+    reading(routes.PendingPage, actions.turn_pending),
+    reading(routes.Repost, actions.repost),
+    writing(routes.Reset, actions.confirm_reset),
+)

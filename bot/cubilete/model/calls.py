@@ -1,0 +1,107 @@
+"""Contests and requests."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from cubilete.model.rolls import Amount, Attempt, Visibility
+from cubilete_rules import Verdict, Winner
+from cubilete_rules.sombra import Tiebreak
+
+
+class State(StrEnum):
+    OPEN = "open"
+    DONE = "done"
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One side of a contest. It has committed once `ready`, and `attempt` is then fixed."""
+
+    user_id: int | None
+    user_name: str
+    character: str | None = None
+    asked: str = ""
+    """What to read from this player's sheet when they tap. Empty lets them choose."""
+    modifier: Amount | None = None
+    attempt: Attempt | None = None
+    ready: bool = False
+    by_gm: bool = False
+    automatic: bool = False
+    """An NPC or a bare number, for which nobody has to tap."""
+
+    @property
+    def secret(self) -> bool:
+        return any(part and part.secret for part in (self.attempt, self.modifier))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """What contests and requests share: someone asked for dice, and a card is waiting."""
+
+    channel_id: int
+    number: int
+    time: datetime
+    opener_id: int | None
+    state: State = State.OPEN
+    system: str
+    reason: str = ""
+    visibility: Visibility
+    gm_sees: bool
+    message_id: int | None = None
+
+    @property
+    def hidden(self) -> bool:
+        return self.visibility is not Visibility.PUBLIC
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contest(Call):
+    sides: tuple[Side, Side]
+    tiebreak: Tiebreak
+    combat: bool = False
+    challenge: bool = False
+    """The second side may decline."""
+    first_roll: int | None = None
+    second_roll: int | None = None
+    verdict: Verdict | None = None
+    rematch: int | None = None
+
+    @property
+    def roll_numbers(self) -> list[int]:
+        return [number for number in (self.first_roll, self.second_roll) if number]
+
+    def result_of(self, roll_number: int) -> str:
+        """`won`, `lost` or `tie`, for one of its two rolls."""
+        if self.verdict is None or self.verdict.winner is Winner.TIE:
+            return "tie"
+        won = (self.verdict.winner is Winner.FIRST) == (roll_number == self.first_roll)
+        return "won" if won else "lost"
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    user_id: int
+    name: str
+    roll: int | None = None
+    by_gm: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request(Call):
+    asked: str
+    difficulty: Amount | None
+    modifier: Amount | None
+    seats: tuple[Seat, ...]
+    open_to_all: bool
+
+    @property
+    def missing(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.roll is None]
+
+    @property
+    def takes_answers(self) -> bool:
+        """A request to everyone lets latecomers in until a GM closes it."""
+        return self.state is State.OPEN or (self.state is State.DONE and self.open_to_all)

@@ -1,0 +1,168 @@
+"""A roll, as the history keeps it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from cubilete.model.tables import Viewer
+from cubilete_rules import Outcome
+
+DICE = "dice"  # what `/roll` stores as its system
+
+
+class Visibility(StrEnum):
+    PUBLIC = "public"
+    SECRET = "secret"
+    BLIND = "blind"
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A value as it was worked out."""
+
+    total: int | None
+    """None when masked, and for dice notation."""
+    terms: str
+    """Every term: `Pelea 8 + Agilidad 4`."""
+    label: str = ""
+    """The names alone: `Pelea + Agilidad`."""
+    secret: bool = False
+    """It comes from an NPC, so only GMs see the numbers."""
+
+    @property
+    def number(self) -> int:
+        if self.total is None:
+            raise ValueError("a masked amount has no number")
+        return self.total
+
+    def masked(self) -> "Amount":
+        return replace(self, total=None, terms=self.label) if self.secret else self
+
+
+class Stakes(NamedTuple):
+    """The bare numbers of an attempt."""
+
+    value: int
+    difficulty: int = 0
+    modifier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """Everything that is settled before the dice are thrown."""
+
+    system: str
+    value: Amount
+    difficulty: Amount | None = None
+    modifier: Amount | None = None
+
+    @property
+    def stakes(self) -> Stakes:
+        difficulty = self.difficulty.number if self.difficulty else 0
+        return Stakes(self.value.number, difficulty, self.modifier.number if self.modifier else 0)
+
+    @property
+    def secret(self) -> bool:
+        return self.secret_total or bool(self.difficulty and self.difficulty.secret)
+
+    @property
+    def secret_total(self) -> bool:
+        return self.value.secret or bool(self.modifier and self.modifier.secret)
+
+    @property
+    def masked_total(self) -> bool:
+        """Whether the numbers behind the total have been taken out."""
+        return any(a and a.secret and a.total is None for a in (self.value, self.modifier))
+
+    def masked(self) -> "Attempt":
+        return Attempt(
+            self.system,
+            self.value.masked(),
+            self.difficulty and self.difficulty.masked(),
+            self.modifier and self.modifier.masked(),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    """How a roll stood before someone regraded it."""
+
+    by_id: int | None
+    by_name: str
+    attempt: Attempt
+    total: int | None
+    outcome: Outcome | None
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """A rolling command as it was typed, for the Again button."""
+
+    system: str
+    value: str
+    dc: str = ""
+    mod: str = ""
+    reason: str = ""
+    times: int = 1
+    visibility: Visibility = Visibility.PUBLIC
+    sheet_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Roll:
+    channel_id: int
+    number: int
+    time: datetime
+    user_id: int | None
+    """None for a contest's NPC side, and once the roller has asked to be forgotten."""
+    user_name: str
+    character: str | None
+    by_gm: bool = False
+    """A GM rolled it in a player's place."""
+    attempt: Attempt
+    faces: tuple[int, ...]
+    total: int | None
+    outcome: Outcome | None
+    chance: float | None = None
+    working: str = ""
+    reason: str = ""
+    visibility: Visibility
+    gm_sees: bool
+    """False for a secret made while the table had no GM."""
+    revealed_from: Visibility | None = None
+    rival_id: int | None = None
+    """The other side of a contest, who shares its secret."""
+    request: int | None = None
+    recipe: Recipe | None = None
+    """Kept on the first roll of a command."""
+    repeat_of: int | None = None
+    repeated_at: datetime | None = None
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def hidden(self) -> bool:
+        return self.visibility is not Visibility.PUBLIC
+
+    @property
+    def involves_npc(self) -> bool:
+        return self.attempt.secret or any(earlier.attempt.secret for earlier in self.adjustments)
+
+    def seen_by(self, viewer: Viewer) -> "Roll":
+        """Without an NPC's numbers, or anything that gives them away, unless for a GM."""
+        if viewer.is_gm or not self.involves_npc:
+            return self
+        adjustments = tuple(
+            replace(
+                a, attempt=a.attempt.masked(), total=None if a.attempt.secret_total else a.total
+            )
+            for a in self.adjustments
+        )
+        return replace(
+            self,
+            attempt=self.attempt.masked(),
+            total=None if self.attempt.secret_total else self.total,
+            chance=None if self.attempt.secret else self.chance,
+            working="",
+            adjustments=adjustments,
+        )

@@ -1,0 +1,52 @@
+"""People, the places where they play, and a table's settings."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cubilete_rules.sombra import Tiebreak
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str
+    bot: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mentions:
+    """An option's text, and what the front end knows of the people mentioned in it."""
+
+    text: str
+    people: tuple[Person, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    channel_id: int
+    parent_id: int | None = None
+    """The channel or forum that this thread is in."""
+    guild_id: int | None = None
+    private_thread: bool = False
+
+    @property
+    def root_id(self) -> int:
+        return self.parent_id or self.channel_id
+
+
+class Viewer(NamedTuple):
+    id: int
+    is_gm: bool
+
+
+ANYONE = Viewer(id=0, is_gm=False)
+"""Who a public card is written for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    id: int
+    guild_id: int | None
+    system: str | None = None
+    language: str | None = None
+    tiebreak: Tiebreak = Tiebreak.CLOSEST
