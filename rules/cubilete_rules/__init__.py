@@ -4,7 +4,7 @@ Pure and typed: the die is an argument, and results are frozen data with no sent
 The public surface is `__all__`, here and in each of the modules that it names.
 """
 
-from cubilete_rules import dsharp, notation, odds, quick, sombra
+from cubilete_rules import damage, dsharp, fights, notation, odds, quick, sombra
 from cubilete_rules.dice import Die, ScriptedDie, ScriptError, system_die
 from cubilete_rules.results import Outcome, Reason, Verdict, Winner
 
@@ -16,7 +16,9 @@ __all__ = [
     "ScriptedDie",
     "Verdict",
     "Winner",
+    "damage",
     "dsharp",
+    "fights",
     "notation",
     "odds",
     "quick",
