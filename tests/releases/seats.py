@@ -47,7 +47,9 @@ class Seats:
 
     async def type(self, who, line, at=CHANNEL, interaction_id=None, **more):
         command, rest = find_command(line, "en")
-        options = read_options(command, rest, lambda name: PEOPLE[name.removeprefix("@")])
+        options = read_options(
+            command, rest, lambda name: PEOPLE[name.removeprefix("@")], lambda id_: PLACES[int(id_)]
+        )
         caller = self.caller(who, at, interaction_id)
         return await self.engine.command(caller, command.name, options | more)
 

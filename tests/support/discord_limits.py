@@ -3,6 +3,7 @@
 import re
 
 EPHEMERAL = 64
+RADIOS = 21
 
 
 def within(text, most, least=0):
@@ -66,7 +67,11 @@ def _check_form(form):
         within(label["label"], 45, 1)
         box = label["component"]
         within(box.get("placeholder"), 100)
-        within(box.get("value"), min(box["max_length"], 4000))
+        if "options" in box:
+            assert len(box["options"]) in (range(2, 11) if box["type"] == RADIOS else range(1, 26))
+            _check_component(box)
+        else:
+            within(box.get("value"), min(box["max_length"], 4000))
 
 
 def check_message(message):

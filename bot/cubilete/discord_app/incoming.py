@@ -5,6 +5,7 @@ from typing import Any
 
 import aiohttp
 import discord
+from discord import app_commands
 
 from cubilete.features.sheets.files import Upload
 from cubilete.language.text import clean
@@ -38,6 +39,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         interaction.permissions.manage_channels or interaction.permissions.administrator,
         interaction.id,
         interaction.filesize_limit,
+        bool(interaction.message and interaction.message.flags.ephemeral),
     )
 
 
@@ -54,8 +56,15 @@ def options_of(
             value = Mentions(clean(value), tuple(_mentioned(interaction)))
         elif option.kind is Kind.FILE:
             value = _upload(value)
+        elif option.kind is Kind.CHANNEL:
+            value = _named_place(value)
         options[option.name] = value
     return options
+
+
+def _named_place(channel: app_commands.AppCommandChannel | app_commands.AppCommandThread) -> Place:
+    parent_id = channel.parent_id if isinstance(channel, app_commands.AppCommandThread) else None
+    return Place(channel.id, parent_id, channel.guild_id)
 
 
 def _mentioned(interaction: discord.Interaction) -> Iterator[Person]:
@@ -85,6 +94,11 @@ def pressed(interaction: discord.Interaction) -> tuple[str, list[str]]:
     fields = [
         f for wrapper in wrappers for f in wrapper.get("components") or [wrapper["component"]]
     ]
-    typed = {int(field["custom_id"]): field.get("value") or "" for field in fields}
+    typed = {int(field["custom_id"]): _entered(field) for field in fields}
     values = [typed.get(at, "") for at in range(max(typed, default=-1) + 1)]
     return data["custom_id"], data.get("values") or values
+
+
+def _entered(field: Mapping[str, Any]) -> str:
+    """Text boxes and radios send a `value`, and selects a list of `values`."""
+    return field.get("value") or next(iter(field.get("values") or ()), "")

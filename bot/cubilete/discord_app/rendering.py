@@ -9,7 +9,7 @@ import discord
 from cubilete.language.i18n import Words
 from cubilete.language.markup import unescape
 from cubilete.model import limits
-from cubilete.model.reply import Button, Card, Form, Reply, Tone
+from cubilete.model.reply import Button, Card, Field, Form, Reply, Tone
 
 COLOURS = {
     Tone.NEUTRAL: 0x8E9297,
@@ -21,6 +21,7 @@ COLOURS = {
     Tone.FAILURE: 0xDA3633,
     Tone.FUMBLE: 0x8250DF,
 }
+_RADIOS = range(2, 11)
 _CONTENT, _TITLE, _BODY = 2_000, 256, 4_096
 
 
@@ -100,14 +101,36 @@ def _style(button: Button) -> discord.ButtonStyle:
 def modal(form: Form, channel_id: int) -> discord.ui.Modal:
     shown = discord.ui.Modal(title=_cut(form.title, 45), custom_id=form.route.to_id(channel_id))
     for at, field in enumerate(form.fields):
-        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
-            custom_id=str(at),
-            style=discord.TextStyle.paragraph if field.multiline else discord.TextStyle.short,
-            default=field.value or None,
-            placeholder=field.hint or None,
-            required=field.required,
-            max_length=limits.PASTE_LENGTH if field.multiline else limits.VALUE_LENGTH,
-        )
-        shown.add_item(discord.ui.Label(text=_cut(field.label, 45), component=box))
+        control = (_picker if field.choices else _box)(field, str(at))
+        shown.add_item(discord.ui.Label(text=_cut(field.label, 45), component=control))
     shown.stop()  # as with views
     return shown
+
+
+def _box(field: Field, custom_id: str) -> discord.ui.Item[Any]:
+    return discord.ui.TextInput(
+        custom_id=custom_id,
+        style=discord.TextStyle.paragraph if field.multiline else discord.TextStyle.short,
+        default=field.value or None,
+        placeholder=field.hint or None,
+        required=field.required,
+        max_length=limits.PASTE_LENGTH if field.multiline else limits.VALUE_LENGTH,
+    )
+
+
+def _picker(field: Field, custom_id: str) -> discord.ui.Item[Any]:
+    """Radios where Discord allows them, since they take one tap and a select takes two."""
+    choices: list[dict[str, Any]] = [
+        {"label": _cut(c.label, 100), "value": c.value, "default": c.value == field.value}
+        for c in field.choices
+    ]
+    if len(choices) in _RADIOS:
+        radios = [discord.RadioGroupOption(**choice) for choice in choices]
+        return discord.ui.RadioGroup(custom_id=custom_id, options=radios, required=field.required)
+    options = [discord.SelectOption(**choice) for choice in choices]
+    return discord.ui.Select(
+        custom_id=custom_id,
+        options=options,
+        required=field.required,
+        min_values=int(field.required),
+    )

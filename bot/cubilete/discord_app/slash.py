@@ -17,7 +17,12 @@ from cubilete.play.wiring import Command
 
 Run = Callable[[discord.Interaction, Command, dict[str, Any]], Awaitable[None]]
 Complete = Callable[[discord.Interaction, Command, str], Awaitable[list[Choice]]]
-_PLAIN_TYPES = {Kind.BOOLEAN: bool, Kind.USER: discord.User, Kind.FILE: discord.Attachment}
+_PLAIN_TYPES = {
+    Kind.BOOLEAN: bool,
+    Kind.USER: discord.User,
+    Kind.FILE: discord.Attachment,
+    Kind.CHANNEL: app_commands.AppCommandChannel | app_commands.AppCommandThread,
+}
 
 
 class Translator(app_commands.Translator):

@@ -26,6 +26,8 @@ class Caller:
     """Has Manage Channels here."""
     interaction_id: int | None = None
     upload_limit: int = 10 << 20
+    on_private_card: bool = False
+    """The button is on a message that only they see, which no public reply can replace."""
 
     def words(self, language: str | None = None) -> Words:
         client = language_of(self.locale)

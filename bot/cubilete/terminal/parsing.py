@@ -12,7 +12,7 @@ from cubilete.features.sheets.files import Upload
 from cubilete.language.i18n import LANGUAGES, catalogue, shown_name
 from cubilete.language.text import clean, fold
 from cubilete.model.errors import UserError
-from cubilete.model.tables import Mentions, Person
+from cubilete.model.tables import Mentions, Person, Place
 from cubilete.play.options import Kind, Option
 from cubilete.play.wiring import Command
 from cubilete.sheet_data.names import Names
@@ -61,7 +61,9 @@ def split_options(command: Command, text: str) -> dict[Option, str]:
     return found
 
 
-def read_options(command: Command, text: str, person: Callable[[str], Person]) -> dict[str, Any]:
+def read_options(
+    command: Command, text: str, person: Callable[[str], Person], place: Callable[[str], Place]
+) -> dict[str, Any]:
     options = {}
     for option, typed in split_options(command, text).items():
         value = typed.strip()
@@ -69,7 +71,9 @@ def read_options(command: Command, text: str, person: Callable[[str], Person]) -
             value = value[1:-1]
         elif option.kind is not Kind.PASTE and option.name != "reason":
             _refuse_stray_option(command, value)
-        options[option.name] = _convert(option, value, person)
+        options[option.name] = (
+            place(value) if option.kind is Kind.CHANNEL else _convert(option, value, person)
+        )
     return options
 
 

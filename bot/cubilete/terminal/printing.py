@@ -23,7 +23,7 @@ _STYLES = {
 }
 _MARKDOWN = re.compile(
     r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<bold>\*\*)|~~(?P<struck>[^~]+)~~"
-    r"|<@(?P<user>\d+)>|<t:(?P<time>\d+):R>|\[(?P<label>[^\]]+)\]\(https:[^)]+\)"
+    r"|<(?P<mention>[@#]\d+)>|<t:(?P<time>\d+):R>|\[(?P<label>[^\]]+)\]\(https:[^)]+\)"
 )
 _BAR_WIDTH = 30
 
@@ -78,8 +78,8 @@ class Printer:
                 return inner, "cyan"
             case "struck":
                 return (inner, "strike dim") if self._console.is_terminal else (f"~~{inner}~~", "")
-            case "user":
-                return f"@{self._name_of(int(inner))}", "blue"
+            case "mention":
+                return inner[0] + self._name_of(int(inner[1:])), "blue"
             case "time":
                 return (
                     f"{datetime.fromtimestamp(int(inner), UTC).astimezone():%Y-%m-%d %H:%M}",

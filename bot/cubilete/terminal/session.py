@@ -16,7 +16,7 @@ from cubilete.model.reply import Answer, Field, File, Form, Reply
 from cubilete.model.routes import Route
 from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller
-from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.names import Names, checked_name
 from cubilete.terminal.parsing import find_command, read_options
 from cubilete.terminal.printing import Printer
 from cubilete_rules import ScriptedDie
@@ -50,22 +50,28 @@ class Session:
         self.host = self.player = Person(_HOST, self.words.plain("terminal.host"))
         self.people = {_HOST: self.host}
         self.channel, self.thread = "", ""
-        self.printer = Printer(
-            console, lambda id_: self.people[id_].name if id_ in self.people else "?"
-        )
+        self.channels: dict[int, str] = {}
+        self.printer = Printer(console, self._name_of)
         self._ask = ask
         self._controls: dict[int, _Control] = {}
         self._control_numbers, self._message_numbers = count(1), count(1)
 
     @property
     def caller(self) -> Caller:
-        channel = _id_of("#", self.channel)
-        place = Place(channel, None, _GUILD)
+        place = self.place(self.channel)
         if self.thread:
-            place = Place(_id_of("#", self.channel, self.thread), channel, _GUILD)
+            place = Place(_id_of("#", self.channel, self.thread), place.channel_id, _GUILD)
         return Caller(
             self.player, place, _LOCALES[self.words.language], manages=self.player.id == _HOST
         )
+
+    def _name_of(self, id_: int) -> str:
+        return self.people[id_].name if id_ in self.people else self.channels.get(id_, "?")
+
+    def place(self, typed: str) -> Place:
+        name = typed.removeprefix("#")
+        self.channels[_id_of("#", name)] = name
+        return Place(_id_of("#", name), None, _GUILD)
 
     def person(self, typed: str) -> Person:
         name = checked_name(typed.removeprefix("@"))
@@ -108,7 +114,7 @@ class Session:
 
     async def _command(self, line: str) -> None:
         command, rest = find_command(line, self.words.language)
-        options = read_options(command, rest, self.person)
+        options = read_options(command, rest, self.person, self.place)
         await self._answer(self.engine.command(self.caller, command.name, options), None)
         if command.name == "help":
             self.printer.line(self.words.say("terminal.help"))
@@ -142,7 +148,9 @@ class Session:
 
     async def _submit(self, route: Route, values: tuple[str, ...], message: int | None) -> None:
         custom_id = route.to_id(self.caller.place.channel_id)
-        await self._answer(self.engine.press(self.caller, custom_id, values), message)
+        private = any(c.only_for for c in self._controls.values() if c.message == message)
+        caller = replace(self.caller, on_private_card=private)
+        await self._answer(self.engine.press(caller, custom_id, values), message)
 
     async def _answer(self, work: Awaitable[Answer], pressed: int | None) -> None:
         die = self.engine.services.die
@@ -164,12 +172,24 @@ class Session:
         self.printer.note(form.title)
         values = []
         for field in form.fields:
-            value = await self._ask(field)
+            value = await (self._pick(field) if field.choices else self._ask(field))
             if value is None or (field.required and not value.strip()):
                 self.printer.line(self.words.say("question.dismissed"))
                 return
             values.append(value)
         await self._submit(form.route, tuple(values), pressed)
+
+    async def _pick(self, field: Field) -> str | None:
+        """By number, or by the start of a label. Nothing keeps what was picked to begin with."""
+        numbered = dict(enumerate(field.choices, start=1))
+        self.printer.controls([(n, choice.label) for n, choice in numbered.items()], field.label)
+        first = next((str(n) for n, choice in numbered.items() if choice.value == field.value), "")
+        typed = await self._ask(replace(field, value=first))
+        if not typed:
+            return typed
+        if typed.strip().isdecimal() and int(typed) in numbered:
+            return numbered[int(typed)].value
+        return Names((c.label, c.value) for c in field.choices).one(typed, "terminal.no_button")
 
     def _show(self, reply: Reply) -> None:
         if reply.private:
