@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from cubilete.model.attacks import Strike
 from cubilete.model.rolls import Amount, Attempt, Visibility
 from cubilete_rules import Verdict, Winner
 from cubilete_rules.sombra import Tiebreak
@@ -31,6 +32,10 @@ class Side:
     by_gm: bool = False
     automatic: bool = False
     """An NPC or a bare number, for which nobody has to tap."""
+    sheet_id: int | None = None
+    player_id: int | None = None
+    before: tuple[tuple[str, int], ...] = ()
+    """Until it commits, the traits that it may roll, as they were when it was called."""
 
     @property
     def secret(self) -> bool:
@@ -68,6 +73,8 @@ class Contest(Call):
     second_roll: int | None = None
     verdict: Verdict | None = None
     rematch: int | None = None
+    strike: Strike | None = None
+    """The consequence that makes this contest a melee attack."""
 
     @property
     def roll_numbers(self) -> list[int]:
@@ -87,6 +94,16 @@ class Seat:
     name: str
     roll: int | None = None
     by_gm: bool = False
+    earlier: tuple[int, ...] = ()
+    """In an extended action, the rolls before the latest."""
+    result: Winner | None = None
+    """Against a rival, where this player is the first side."""
+    before: tuple[tuple[str, int], ...] = ()
+    """The asked traits, as they were when the request was made."""
+
+    @property
+    def rolls(self) -> tuple[int, ...]:
+        return (*self.earlier, self.roll) if self.roll else ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -96,6 +113,15 @@ class Request(Call):
     modifier: Amount | None
     seats: tuple[Seat, ...]
     open_to_all: bool
+    successes: int | None = None
+    """The target that makes it an extended action."""
+    attempts: int | None = None
+    rival: Side | None = None
+    rival_roll: int | None = None
+
+    @property
+    def roll_numbers(self) -> list[int]:
+        return sorted(number for seat in self.seats for number in seat.rolls)
 
     @property
     def missing(self) -> list[Seat]:
@@ -104,4 +130,5 @@ class Request(Call):
     @property
     def takes_answers(self) -> bool:
         """A request to everyone lets latecomers in until a GM closes it."""
-        return self.state is State.OPEN or (self.state is State.DONE and self.open_to_all)
+        latecomers = self.state is State.DONE and self.open_to_all and not self.successes
+        return self.state is State.OPEN or latecomers

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from cubilete.model.attacks import Attack
 from cubilete.model.tables import Viewer
 from cubilete_rules import Outcome
 
@@ -49,6 +50,15 @@ class Stakes(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Penalty:
+    """A condition, and what it added to the value or to the modifier. Masked, it adds nothing."""
+
+    name: str
+    value: int = 0
+    modifier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Attempt:
     """Everything that is settled before the dice are thrown."""
 
@@ -56,11 +66,16 @@ class Attempt:
     value: Amount
     difficulty: Amount | None = None
     modifier: Amount | None = None
+    penalties: tuple[Penalty, ...] = ()
+    changed: tuple[tuple[str, int], ...] = ()
+    """Traits that changed between the call and the answer, each with what it was."""
 
     @property
     def stakes(self) -> Stakes:
-        difficulty = self.difficulty.number if self.difficulty else 0
-        return Stakes(self.value.number, difficulty, self.modifier.number if self.modifier else 0)
+        value, modifier = self.value.number, self.modifier.number if self.modifier else 0
+        for penalty in self.penalties:
+            value, modifier = value + penalty.value, modifier + penalty.modifier
+        return Stakes(value, self.difficulty.number if self.difficulty else 0, modifier)
 
     @property
     def secret(self) -> bool:
@@ -81,6 +96,8 @@ class Attempt:
             self.value.masked(),
             self.difficulty and self.difficulty.masked(),
             self.modifier and self.modifier.masked(),
+            tuple(Penalty(p.name) if self.value.secret else p for p in self.penalties),
+            () if self.value.secret else self.changed,
         )
 
 
@@ -118,6 +135,10 @@ class Roll:
     """None for a contest's NPC side, and once the roller has asked to be forgotten."""
     user_name: str
     character: str | None
+    """The character's name at the time."""
+    sheet_id: int | None = None
+    player_id: int | None = None
+    """Whose luck it was: the character's player, even when a GM rolled."""
     by_gm: bool = False
     """A GM rolled it in a player's place."""
     attempt: Attempt
@@ -139,6 +160,7 @@ class Roll:
     repeat_of: int | None = None
     repeated_at: datetime | None = None
     adjustments: tuple[Adjustment, ...] = ()
+    attack: Attack | None = None
 
     @property
     def hidden(self) -> bool:
@@ -146,7 +168,8 @@ class Roll:
 
     @property
     def involves_npc(self) -> bool:
-        return self.attempt.secret or any(earlier.attempt.secret for earlier in self.adjustments)
+        attempts = (self.attempt, *(earlier.attempt for earlier in self.adjustments))
+        return any(attempt.secret for attempt in attempts)
 
     def seen_by(self, viewer: Viewer) -> "Roll":
         """Without an NPC's numbers, or anything that gives them away, unless for a GM."""

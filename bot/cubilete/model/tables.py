@@ -50,3 +50,7 @@ class Table:
     system: str | None = None
     language: str | None = None
     tiebreak: Tiebreak = Tiebreak.CLOSEST
+    damage_types: tuple[tuple[str, str], ...] = ()
+    """The house rules: each type with its formula."""
+    joined_to: int | None = None
+    """The table that this channel plays at. Its own settings and GMs wait until it leaves."""

@@ -122,6 +122,8 @@ def thrown(
         "user_id": ctx.me.id,
         "user_name": ctx.me.name,
         "character": sheet and sheet.name,
+        "sheet_id": sheet and sheet.id,
+        "player_id": (sheet and sheet.owner_id) or changes.get("user_id", ctx.me.id),
         "by_gm": characters.someone_elses(ctx, sheet),
         "gm_sees": visibility is Visibility.PUBLIC or bool(ctx.gms),
         "chance": float(SYSTEMS[attempt.system].chance(attempt.stakes)) if graded else None,

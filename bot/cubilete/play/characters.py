@@ -17,7 +17,8 @@ _RECENT_ROLLS = 50
 def known(ctx: Context, *, npcs: bool = True) -> list[Listing]:
     """The table's sheets. To anyone but a GM, an NPC does not exist."""
     hidden_too = npcs and ctx.is_gm
-    return [s for s in sheets.listing(ctx.db, ctx.table.id) if s.owner_id or hidden_too]
+    listed = sheets.listing(ctx.db, ctx.table.id, fight=ctx.channel)
+    return [s for s in listed if s.owner_id or hidden_too]
 
 
 def distinct_names(ctx: Context, listed: list[Listing]) -> list[tuple[str, Listing]]:

@@ -3,7 +3,26 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cubilete.model.turns import Condition
 from cubilete.sheet_data.traits import Traits
+
+
+@dataclass(frozen=True, slots=True)
+class Weapon:
+    """What it lacks is asked for on its first use."""
+
+    name: str
+    value: str | None = None
+    damage: str | None = None
+    ranged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SavedRoll:
+    """A line that holds dice, and so has no fixed value."""
+
+    name: str
+    dice: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +35,14 @@ class Sheet:
     active: bool
     version: int
     traits: Traits
+    weapons: tuple[Weapon, ...] = ()
+    saved_rolls: tuple[SavedRoll, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    fight: int | None = None
+    """For a member of a group or an extra, the channel whose fight it ends with."""
+    copy_of: int | None = None
+    last_weapon: str | None = None
+    last_target: int | None = None
 
     @property
     def npc(self) -> bool:
@@ -50,3 +77,5 @@ class Portable:
     traits: Traits
     counters: tuple[Counter, ...] | None = None
     npc: bool = False
+    weapons: tuple[Weapon, ...] = ()
+    saved_rolls: tuple[SavedRoll, ...] = ()

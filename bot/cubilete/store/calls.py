@@ -81,13 +81,13 @@ def has_decided(db: Connection, channel_id: int, roll_number: int) -> bool:
 
 def record(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> Counter[str]:
     """A player's contests as `won`, `lost` and `tie`, leaving out those against themselves."""
-    was_first = func.coalesce(_FIRST.c.user_id, 0) == user_id
-    was_second = func.coalesce(_SECOND.c.user_id, 0) == user_id
-    query = _seen(select(contests.c.verdict, _FIRST.c.user_id, func.count()), channel_id, viewer)
+    was_first = func.coalesce(_FIRST.c.player_id, 0) == user_id
+    was_second = func.coalesce(_SECOND.c.player_id, 0) == user_id
+    query = _seen(select(contests.c.verdict, _FIRST.c.player_id, func.count()), channel_id, viewer)
     query = query.where(or_(was_first, was_second), ~and_(was_first, was_second))
     results: Counter[str] = Counter()
     for verdict, first_id, count in db.execute(
-        query.group_by(contests.c.verdict, _FIRST.c.user_id)
+        query.group_by(contests.c.verdict, _FIRST.c.player_id)
     ):
         won = (verdict.winner is Winner.FIRST) == (first_id == user_id)
         results["tie" if verdict.winner is Winner.TIE else "won" if won else "lost"] += count

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from datetime import UTC, datetime
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from cattrs import Converter
@@ -25,9 +25,11 @@ class Json(TypeDecorator[Any]):
     impl = Text
     cache_ok = True
 
-    def __init__(self, shape: Any) -> None:
+    def __init__(self, shape: Any, *, seldom_changes: bool = False) -> None:
         super().__init__()
         self.shape = shape
+        self.seldom_changes = seldom_changes
+        self._load = lru_cache(maxsize=2048)(self._parse) if seldom_changes else self._parse
         self._unstructure = converter.get_unstructure_hook(shape)
         self._structure = converter.get_structure_hook(shape)
 
@@ -35,7 +37,10 @@ class Json(TypeDecorator[Any]):
         return None if value is None else to_json(self._unstructure(value))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self._structure(json.loads(value), self.shape)
+        return None if value is None else self._load(value)
+
+    def _parse(self, text: str) -> Any:
+        return self._structure(json.loads(text), self.shape)
 
 
 class Utc(TypeDecorator[datetime]):

@@ -9,7 +9,6 @@ from cubilete.language.text import signed
 from cubilete.model.calls import Contest, Request, Side, State
 from cubilete.model.rolls import Amount, Attempt
 from cubilete.model.tables import Place
-from cubilete.model.turns import TurnOrder
 from cubilete.store import calls, turns
 from cubilete.store.rolls import change
 from cubilete.store.schema import (
@@ -48,8 +47,8 @@ def forget(db: Connection, user_id: int) -> None:
     _forget_rolls(db, user_id)
     _forget_in_contests(db, user_id)
     _forget_in_requests(db, user_id)
-    _forget_in_turns(db, user_id)
     db.execute(delete(sheets).where(sheets.c.owner_id == user_id))
+    _forget_in_turns(db, user_id)
     for table in (gms, drafts):
         db.execute(delete(table).where(table.c.user_id == user_id))
 
@@ -74,6 +73,7 @@ def _forget_rolls(db: Connection, user_id: int) -> None:
             row.channel_id,
             [row.number],
             user_id=None,
+            player_id=None,
             user_name="",
             character=None,
             reason="",
@@ -132,10 +132,7 @@ def _forget_in_requests(db: Connection, user_id: int) -> None:
 
 
 def _forget_in_turns(db: Connection, user_id: int) -> None:
-    for row in db.execute(select(turn_orders)).all():
-        order = TurnOrder(**row._asdict())
-        leaving = [turn for turn in order.turns if turn.user_id == user_id]
-        for turn in leaving:
-            order = order.without(turn)
-        if leaving:
-            turns.save(db, order)
+    """Once their sheets are gone. Saving an order again drops those, and the names with them."""
+    for channel_id in db.scalars(select(turn_orders.c.channel_id)).all():
+        if order := turns.get(db, channel_id):
+            turns.save(db, order.without(lambda turn: turn.user_id == user_id))

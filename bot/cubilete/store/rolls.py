@@ -42,7 +42,10 @@ def visible(viewer: Viewer, source: FromClause = rolls) -> ColumnElement[bool]:
 
 
 def _row(roll: Roll) -> dict[str, Any]:
-    return {**row_of(roll), "system": roll.attempt.system, "masked": roll.attempt.secret}
+    row = row_of(roll)
+    row["system"], row["masked"] = roll.attempt.system, roll.attempt.secret
+    row["waiting"] = (roll.attack and roll.attack.waiting) or None
+    return row
 
 
 def add(db: Connection, made: Sequence[Roll]) -> None:
@@ -54,6 +57,8 @@ def change(db: Connection, channel_id: int, numbers: Collection[int], **values: 
     """Set only these fields, since a roll that was read for a player has others masked."""
     if attempt := values.get("attempt"):
         values["masked"] = attempt.secret
+    if attack := values.get("attack"):
+        values["waiting"] = attack.waiting or None
     chosen = and_(rolls.c.channel_id == channel_id, rolls.c.number.in_(numbers))
     db.execute(update(rolls).where(chosen).values(values))
 
@@ -142,7 +147,7 @@ def tally(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> list
     )
     sums = func.count(), func.count(chance), func.sum(chance), func.sum(chance * (1 - chance))
     query = select(*groups, *sums).where(
-        rolls.c.user_id == user_id,
+        rolls.c.player_id == user_id,
         rolls.c.channel_id == channel_id,
         rolls.c.system != literal_column(f"'{DICE}'"),  # a literal, to match the partial index
         visible(viewer),

@@ -17,9 +17,11 @@ from sqlalchemy import (
     text,
 )
 
+from cubilete.model.attacks import Attack, Strike
 from cubilete.model.calls import Seat, Side, State
 from cubilete.model.rolls import Adjustment, Amount, Attempt, Recipe, Visibility
-from cubilete.model.turns import Turn
+from cubilete.model.turns import Condition, Pass, Turn
+from cubilete.sheet_data.sheet import SavedRoll, Weapon
 from cubilete.store.columns import Json, Utc, words_of
 from cubilete_rules import Outcome, Verdict
 from cubilete_rules.sombra import Tiebreak
@@ -41,6 +43,11 @@ def _discord_id() -> Column[int]:
 def _belongs_to(parent: str, **options: Any) -> Column[int]:
     key = ForeignKey(f"{parent}s.id", ondelete="CASCADE")
     return Column(f"{parent}_id", key, nullable=False, **options)
+
+
+def _list(name: str, item: Any) -> Column[Any]:
+    shape = Json(tuple[item, ...], seldom_changes=True)
+    return Column(name, shape, nullable=False, server_default=text("'[]'"))
 
 
 def _numbered() -> list[Column[Any]]:
@@ -73,6 +80,8 @@ tables = Table(
     Column("system", Text),
     Column("language", Text),
     Column("tiebreak", words_of(Tiebreak), nullable=False),
+    _list("damage_types", tuple[str, str]),
+    Column("joined_to", BigInteger, index=True),
 )
 
 gms = Table(
@@ -95,8 +104,15 @@ sheets = Table(
     Column("active", Boolean, nullable=False),
     Column("version", Integer, nullable=False),
     Column("traits", Text, nullable=False),
+    _list("weapons", Weapon),
+    _list("saved_rolls", SavedRoll),
+    _list("conditions", Condition),
+    Column("fight", BigInteger),
+    Column("copy_of", Integer),
+    Column("last_weapon", Text),
+    Column("last_target", Integer),
     # Covers the list of names, which autocomplete reads without touching the traits.
-    Index("ix_sheets_listing", "table_id", "owner_id", "active", "name", "owner_name"),
+    Index("ix_sheets_listing", "table_id", "owner_id", "active", "name", "owner_name", "fight"),
     sqlite_autoincrement=True,
 )
 
@@ -149,11 +165,22 @@ rolls = Table(
     Column("repeat_of", Integer),
     Column("repeated_at", Utc),
     Column("adjustments", Json(tuple[Adjustment, ...]), nullable=False),
+    Column("sheet_id", Integer),
+    Column("player_id", BigInteger),
+    Column("attack", Json(Attack)),
+    Column("waiting", Boolean),  # true while its hit waits to be applied, and otherwise null
+    Index(
+        "ix_rolls_waiting",
+        "channel_id",
+        "waiting",
+        sqlite_where=text("waiting IS NOT NULL"),
+        postgresql_where=text("waiting IS NOT NULL"),
+    ),
     Index("ix_rolls_by_player", "user_id", "channel_id", "number", *_WHO_SEES),
     # Covers /luck, in the order that it groups by. Ordinary dice have too many faces to index.
     Index(
         "ix_rolls_luck",
-        *("user_id", "channel_id", "system", "faces", "outcome", "masked", "chance"),
+        *("player_id", "channel_id", "system", "faces", "outcome", "masked", "chance", "user_id"),
         *_WHO_SEES,
         sqlite_where=text("system <> 'dice'"),
         postgresql_where=text("system <> 'dice'"),
@@ -173,6 +200,7 @@ contests = Table(
     Column("second_roll", Integer),
     Column("verdict", Json(Verdict)),
     Column("rematch", Integer),
+    Column("strike", Json(Strike)),
     Index(None, "channel_id", "state"),
     Index(None, "channel_id", "first_roll"),
     Index(None, "channel_id", "second_roll"),
@@ -187,6 +215,10 @@ requests = Table(
     Column("modifier", Json(Amount)),
     Column("seats", Json(tuple[Seat, ...]), nullable=False),
     Column("open_to_all", Boolean, nullable=False),
+    Column("successes", Integer),
+    Column("attempts", Integer),
+    Column("rival", Json(Side)),
+    Column("rival_roll", Integer),
     Index(None, "channel_id", "state"),
 )
 
@@ -200,6 +232,7 @@ turn_orders = Table(
     Column("current", Integer, nullable=False),
     Column("round", Integer, nullable=False),
     Column("step", Integer, nullable=False),
+    Column("trail", Json(tuple[Pass, ...]), nullable=False, server_default=text("'[]'")),
 )
 
 # What a button needs and its id cannot hold: a question awaiting its answer, or an Undo.

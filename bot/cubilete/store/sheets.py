@@ -1,17 +1,19 @@
 """Sheets and their counters. Every look-up names the table, so nothing crosses tables."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
 from typing import Any
 
 from cachetools import LRUCache, cached
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
 from cubilete.model.tables import Person, Table
+from cubilete.model.turns import Condition
 from cubilete.sheet_data.native import trait_objects
-from cubilete.sheet_data.sheet import Counter, Listing, Sheet
+from cubilete.sheet_data.sheet import Counter, Listing, SavedRoll, Sheet, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store import tables
 from cubilete.store.columns import columns_for, row_of, to_json
@@ -26,7 +28,14 @@ _ONE = _SHEETS.where(_AT_TABLE, sheets.c.id == bindparam("sheet"))
 _ACTIVE = Prepared(
     _SHEETS.where(_AT_TABLE, sheets.c.owner_id == bindparam("user"), sheets.c.active)
 )
-_LISTING = select(*(sheets.c[name] for name in Listing._fields)).where(_AT_TABLE)
+_COUNTERS = (
+    select(counters.c.sheet_id, *columns_for(Counter, counters))
+    .where(counters.c.sheet_id.in_(bindparam("sheets", expanding=True)))
+    .order_by(counters.c.id)
+)
+_LISTING = select(*(sheets.c[name] for name in Listing._fields)).where(
+    _AT_TABLE, or_(sheets.c.fight.is_(None), sheets.c.fight == bindparam("fight"))
+)
 
 
 @cached(LRUCache(_CACHED_TRAITS, getsizeof=lambda traits: len(traits) + 1), key=str, lock=Lock())
@@ -36,8 +45,8 @@ def _traits(stored: str) -> Traits:
 
 
 def _sheet(row: Sequence[Any]) -> Sheet:
-    id_, name, owner_id, owner_name, active, version, traits = row
-    return Sheet(id_, name, owner_id, owner_name, active, version, _traits(traits))
+    id_, name, owner_id, owner_name, active, version, traits, *rest = row
+    return Sheet(id_, name, owner_id, owner_name, active, version, _traits(traits), *rest)
 
 
 def get(db: Connection, table_id: int, sheet_id: int) -> Sheet | None:
@@ -50,8 +59,15 @@ def active(db: Connection, table_id: int, user_id: int) -> Sheet | None:
     return _sheet(rows[0]) if rows else None
 
 
-def listing(db: Connection, table_id: int) -> list[Listing]:
-    return sorted(map(Listing._make, db.execute(_LISTING, {"table": table_id}).all()))
+def several(db: Connection, table_id: int, sheet_ids: Collection[int]) -> dict[int, Sheet]:
+    rows = db.execute(_SHEETS.where(_AT_TABLE, sheets.c.id.in_(sheet_ids)), {"table": table_id})
+    return {row.id: _sheet(row) for row in rows}
+
+
+def listing(db: Connection, table_id: int, *, fight: int = 0) -> list[Listing]:
+    """The table's sheets, with the group members and extras of the fight in channel `fight`."""
+    rows = db.execute(_LISTING, {"table": table_id, "fight": fight}).all()
+    return sorted(map(Listing._make, rows))
 
 
 def owned_anywhere(db: Connection, user_id: int) -> list[tuple[int, Sheet]]:
@@ -72,8 +88,43 @@ def _change(db: Connection, sheet_id: int, **values: object) -> None:
     db.execute(update(sheets).where(sheets.c.id == sheet_id).values(values))
 
 
-def set_traits(db: Connection, sheet_id: int, traits: Traits) -> None:
-    _change(db, sheet_id, traits=to_json(trait_objects(traits)), version=sheets.c.version + 1)
+def add_combatant(
+    db: Connection, table: Table, fight: int, name: str, original: Sheet | None
+) -> Sheet:
+    """An NPC that lasts as long as this channel's fight: a copy of a sheet, or a blank extra."""
+    made = add(db, table, name, None, original.traits if original else Traits())
+    values: dict[str, Any] = {"fight": fight}
+    if original:
+        values |= {"copy_of": original.copy_of or original.id, "last_weapon": original.last_weapon}
+        values |= {"weapons": original.weapons, "saved_rolls": original.saved_rolls}
+    _change(db, made.id, **values)
+    return replace(made, **values)
+
+
+def rewrite(
+    db: Connection,
+    sheet_id: int,
+    *,
+    traits: Traits | None = None,
+    weapons: tuple[Weapon, ...] | None = None,
+    saved_rolls: tuple[SavedRoll, ...] | None = None,
+) -> None:
+    """Replace the parts that are given, on the sheet and on its copies in any fight."""
+    written = None if traits is None else to_json(trait_objects(traits))
+    given = {"traits": written, "weapons": weapons, "saved_rolls": saved_rolls}
+    values = {name: value for name, value in given.items() if value is not None}
+    table_id = db.scalar(select(sheets.c.table_id).where(sheets.c.id == sheet_id))
+    family = or_(sheets.c.id == sheet_id, sheets.c.copy_of == sheet_id)
+    chosen = update(sheets).where(sheets.c.table_id == table_id, family)
+    db.execute(chosen.values(**values, version=sheets.c.version + 1))
+
+
+def set_conditions(db: Connection, sheet_id: int, conditions: Iterable[Condition]) -> None:
+    _change(db, sheet_id, conditions=tuple(conditions))
+
+
+def note_attack(db: Connection, sheet_id: int, weapon: str | None, target_id: int) -> None:
+    _change(db, sheet_id, last_weapon=weapon, last_target=target_id)
 
 
 def rename(db: Connection, sheet_id: int, name: str) -> None:
@@ -93,18 +144,33 @@ def remove(db: Connection, sheet_id: int) -> None:
     db.execute(delete(sheets).where(sheets.c.id == sheet_id))
 
 
+def remove_combatants(db: Connection, table_id: int, fight: int) -> None:
+    db.execute(delete(sheets).where(sheets.c.table_id == table_id, sheets.c.fight == fight))
+
+
 def counters_of(db: Connection, sheet_id: int, *, hidden_too: bool) -> list[Counter]:
-    query = select(*columns_for(Counter, counters)).where(counters.c.sheet_id == sheet_id)
-    found = (Counter(*row) for row in db.execute(query.order_by(counters.c.id)))
+    found = counters_of_all(db, [sheet_id])[sheet_id]
     return [counter for counter in found if hidden_too or not counter.hidden]
 
 
-def save_counter(db: Connection, sheet_id: int, counter: Counter) -> None:
+def counters_of_all(db: Connection, sheet_ids: Collection[int]) -> dict[int, list[Counter]]:
+    """The hidden ones included."""
+    found: dict[int, list[Counter]] = {sheet_id: [] for sheet_id in sheet_ids}
+    for sheet_id, *counter in db.execute(_COUNTERS, {"sheets": list(sheet_ids)}).all():
+        found[sheet_id].append(Counter(*counter))
+    return found
+
+
+def save_counter(db: Connection, sheet_id: int, counter: Counter) -> Counter:
+    """The counter, which now has an id."""
     values = {key: value for key, value in row_of(counter).items() if key != "id"}
     if counter.id is None:
-        db.execute(insert(counters), {**values, "sheet_id": sheet_id})
-    else:
-        db.execute(update(counters).where(counters.c.id == counter.id), values)
+        made = db.execute(
+            insert(counters).returning(counters.c.id), {**values, "sheet_id": sheet_id}
+        )
+        return replace(counter, id=made.scalar_one())
+    db.execute(update(counters).where(counters.c.id == counter.id), values)
+    return counter
 
 
 def remove_counters(db: Connection, removed: Iterable[Counter]) -> None:

@@ -4,11 +4,13 @@ from functools import cache
 from typing import Literal
 
 from sqlalchemy import (
+    BigInteger,
     ColumnElement,
     Connection,
     bindparam,
     delete,
     insert,
+    literal,
     select,
     text,
     update,
@@ -23,7 +25,7 @@ _FIND = Prepared(select(tables).where(tables.c.id.in_([bindparam("channel"), bin
 _GMS = select(gms.c.user_id, gms.c.user_name).where(gms.c.table_id == bindparam("table"))
 
 
-def find(db: Connection, place: Place) -> Table:
+def own(db: Connection, place: Place) -> Table:
     """A separate thread's own table, or else its channel's. It need not be stored yet."""
     rows = _FIND(db, {"channel": place.channel_id, "root": place.root_id})
     found = {row[0]: Table(*row) for row in rows}
@@ -32,6 +34,17 @@ def find(db: Connection, place: Place) -> Table:
         or found.get(place.root_id)
         or Table(place.root_id, place.guild_id)
     )
+
+
+def find(db: Connection, place: Place) -> Table:
+    """The table that is played here: the place's own, or the one that it has joined."""
+    table = own(db, place)
+    return own(db, Place(table.joined_to)) if table.joined_to else table
+
+
+def joined(db: Connection, table_id: int) -> list[int]:
+    query = select(tables.c.id).where(tables.c.joined_to == table_id).order_by(tables.c.id)
+    return list(db.scalars(query))
 
 
 def save(db: Connection, table: Table) -> None:
@@ -57,11 +70,16 @@ def remove_gm(db: Connection, table_id: int, user_id: int) -> None:
 
 
 def at_table(channel_id: ColumnElement[int], table_id: int) -> ColumnElement[bool]:
-    """Whether a channel is the table's own, or one of its threads that is not separate."""
-    threads = select(channels.c.id).where(
-        channels.c.parent_id == table_id, channels.c.id.not_in(select(tables.c.id))
+    """Whether a channel is one of the table's, or one of their threads that is not separate."""
+    roots = (
+        select(tables.c.id)
+        .where(tables.c.joined_to == table_id)
+        .union(select(literal(table_id, BigInteger)))
     )
-    return channel_id.in_(threads.union(select(channels.c.id).where(channels.c.id == table_id)))
+    threads = select(channels.c.id).where(
+        channels.c.parent_id.in_(roots), channels.c.id.not_in(select(tables.c.id))
+    )
+    return channel_id.in_(threads.union(select(channels.c.id).where(channels.c.id.in_(roots))))
 
 
 def take_numbers(

@@ -119,7 +119,7 @@ def remove(ctx: Context, name: str) -> Reply:
     turn = Names((turn.name, turn) for turn in order.turns).one(name, "turns.unknown")
     if turn.user_id != ctx.me.id:
         ctx.require_director()
-    passed, order = turn is order.turns[order.current], order.without(turn)
+    passed, order = turn is order.turns[order.current], order.without(lambda other: other is turn)
     return _publish(ctx, replace(order, step=_new_step(ctx)) if passed else order, ping=passed)
 
 

@@ -114,7 +114,7 @@ def unset(ctx: Context, traits: str, character: str = "") -> Reply:
 
 def _save(ctx: Context, sheet: Sheet, traits: Traits) -> None:
     check_counters_survive(ctx, sheet, traits)
-    sheets.set_traits(ctx.db, sheet.id, traits)
+    sheets.rewrite(ctx.db, sheet.id, traits=traits)
 
 
 def edit(ctx: Context, character: str = "") -> Form:

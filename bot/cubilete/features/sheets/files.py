@@ -119,7 +119,7 @@ def confirm_import(ctx: Context, to: routes.Import) -> Reply:
 def _apply(ctx: Context, found: list[Portable], targets: list[Sheet | None]) -> Reply:
     for sheet, target in zip(found, targets, strict=True):
         if target:
-            sheets.set_traits(ctx.db, target.id, sheet.traits)
+            sheets.rewrite(ctx.db, target.id, traits=sheet.traits)
             saving.replace_counters(ctx, target.id, sheet)
         else:
             saving.add(ctx, sheet)
