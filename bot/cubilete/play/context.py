@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import wraps
@@ -11,6 +12,7 @@ from cubilete.language.i18n import Words, language_of
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer
 from cubilete.model.tables import Person, Place, Viewer
+from cubilete.play.heavy import HeavyWork
 from cubilete.store import Connection, Store, tables, upkeep
 from cubilete_rules import Die, system_die
 
@@ -44,7 +46,7 @@ class Services:
     die: Die = system_die
     clock: Callable[[], datetime] = utc_now
     heavy_work: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
-    """Held by imports and exports, to bound their memory."""
+    heavy: HeavyWork = field(default_factory=HeavyWork)
 
 
 class Context:
@@ -113,6 +115,17 @@ class Job:
 
         within = None if everywhere else self.caller.place.root_id
         return await self.services.store.write(once, within=within)
+
+    def heavy(self, *, in_steps: bool = False) -> AbstractAsyncContextManager[None]:
+        """Held for an import or the like. A user's second is refused at once.
+
+        Few run together, to bound their memory. One that goes `in_steps` holds little, so it
+        starts at once and does each piece inside `step`.
+        """
+        return self.services.heavy.job(self.caller.person.id, in_steps=in_steps)
+
+    def step(self) -> AbstractAsyncContextManager[None]:
+        return self.services.heavy.step()
 
     def _context(self, db: Connection) -> Context:
         ctx = Context(self.caller, db, self.services.die, self.services.clock())

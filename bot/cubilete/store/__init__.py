@@ -22,7 +22,8 @@ class Store(Protocol):
     async def write(self, work: Callable[[Connection], T], *, within: int | None = None) -> T:
         """Run it in a transaction, and return once that is durable.
 
-        `within` is the channel that the work keeps to, with its threads. None means any.
+        `within` is the channel that the work keeps to, with its threads and the table that it
+        has joined. None means any, and is needed to join or leave a table.
         """
 
     async def close(self) -> None: ...

@@ -14,7 +14,11 @@ from cubilete.store import migrating
 
 T = TypeVar("T")
 _LOCK_ALL = text("SELECT pg_advisory_xact_lock(0)")
-_LOCK_ONE = text("SELECT pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock(:channel)")
+# Joining and leaving lock everything, so a statement that starts after this one sees them settled.
+_SHARE_ALL = text("SELECT pg_advisory_xact_lock_shared(0)")
+_LOCK_TABLE = text(
+    "SELECT pg_advisory_xact_lock(coalesce((SELECT joined_to FROM tables WHERE id = :id), :id))"
+)
 # SQLSTATE classes: connection, log-in, no such database, resources, shutdown, system.
 _OUTAGES = ("08", "28", "3D", "53", "55", "57", "58", "25006")
 
@@ -41,7 +45,9 @@ class PostgresStore:
     async def write(self, work: Callable[[Connection], T], *, within: int | None = None) -> T:
         with _reporting_outages():
             async with self._engine.begin() as db:
-                await db.execute(_LOCK_ALL if within is None else _LOCK_ONE, {"channel": within})
+                await db.execute(_LOCK_ALL if within is None else _SHARE_ALL)
+                if within is not None:
+                    await db.execute(_LOCK_TABLE, {"id": within})
                 return await db.run_sync(work)
 
     async def close(self) -> None:

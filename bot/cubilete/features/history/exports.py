@@ -24,9 +24,7 @@ FIELDS = (
     *("contest", "contest_result", "contest_why", "contest_rival_roll", "other_contests"),
     *("request", "repeat_of", "adjustments"),
 )
-# Small pages with a rest between them, so that rolls made meanwhile hardly wait.
 _PAGE = 100
-_REST_SECONDS = 0.004
 
 
 async def history(job: Job, format: str = "csv") -> Reply:
@@ -37,7 +35,7 @@ async def history(job: Job, format: str = "csv") -> Reply:
         packer, encode = Packer(name, limit, head="[\n", between=",\n", tail="\n]\n"), json_lines
     else:
         packer, encode = Packer(name, limit, head=BYTE_ORDER_MARK + csv_text([FIELDS])), _csv_lines
-    async with job.services.heavy_work:
+    async with job.heavy(in_steps=True):
         async for page in pages(job, job.caller.place.channel_id, viewer):
             count += len(page)
             await asyncio.to_thread(packer.add, encode(page))
@@ -63,12 +61,12 @@ async def pages(
 
     last = 0
     while True:
-        last, page = await job.services.store.read(partial(read, after=last))
+        async with job.step():
+            last, page = await job.services.store.read(partial(read, after=last))
         if page:
             yield page
         if len(page) < _PAGE:
             return
-        await asyncio.sleep(_REST_SECONDS)
 
 
 def _number(amount: Amount | None) -> int | None:

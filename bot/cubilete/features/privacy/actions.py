@@ -36,7 +36,7 @@ async def export(job: Job) -> Reply:
     packer = Packer(
         "cubilete.json", job.caller.upload_limit, head=head, between=",\n", tail="\n]}\n"
     )
-    async with job.services.heavy_work:
+    async with job.heavy(in_steps=True):
         for channel_id, viewer in viewers.items():
             async for page in exports.pages(job, channel_id, viewer, me):
                 placed = [{"channel_id": str(channel_id), **row} for row in page]

@@ -1,0 +1,37 @@
+"""Sharing the bot among imports, exports and erasures, so that none crowds out other work."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+
+_REST_SECONDS = 0.004
+
+
+class HeavyWork:
+    def __init__(self) -> None:
+        self._users: set[int] = set()
+        self._memory = asyncio.Semaphore(2)
+        self._turn = asyncio.Lock()
+
+    @asynccontextmanager
+    async def job(self, user_id: int, *, in_steps: bool) -> AsyncIterator[None]:
+        if user_id in self._users:
+            raise UserError("heavy.one_at_a_time")
+        if len(self._users) >= limits.HEAVY_JOBS:
+            raise UserError("heavy.too_many")
+        self._users.add(user_id)
+        try:
+            async with nullcontext() if in_steps else self._memory:
+                yield
+        finally:
+            self._users.remove(user_id)
+
+    @asynccontextmanager
+    async def step(self) -> AsyncIterator[None]:
+        """Long jobs take turns, with a rest after each, so many cost others no more than one."""
+        async with self._turn:
+            yield
+            await asyncio.sleep(_REST_SECONDS)
