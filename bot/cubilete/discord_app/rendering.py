@@ -22,12 +22,16 @@ COLOURS = {
     Tone.FUMBLE: 0x8250DF,
 }
 _RADIOS = range(2, 11)
-_CONTENT, _TITLE, _BODY = 2_000, 256, 4_096
+_CONTENT, _TITLE, _BODY, _EMBEDS = 2_000, 256, 4_096, 6_000
+
+
+def _length(text: str) -> int:
+    """In UTF-16, the stricter of the two ways in which Discord might count."""
+    return len(text.encode("utf-16-le")) // 2
 
 
 def _cut(text: str, limit: int) -> str:
-    """Counted in UTF-16, the stricter of the two ways in which Discord might count."""
-    if 2 * len(text) <= limit or len(text.encode("utf-16-le")) <= 2 * limit:
+    if 2 * len(text) <= limit or _length(text) <= limit:
         return text
     kept = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
     whole_lines = kept.rpartition("\n")[0]
@@ -38,10 +42,11 @@ async def message(reply: Reply, channel_id: int, words: Words) -> dict[str, Any]
     """The arguments for sending or editing. What does not fit goes whole in an attached file."""
     files = [(reply.file.name, reply.file.data)] if reply.file else []
     card, content = reply.card, _cut(reply.text, _CONTENT)
-    embeds = [_embed(card)] if card else []
-    if content != reply.text or (card and embeds[0].description != card.body):
-        whole = unescape("\n\n".join([reply.text, card.body if card else ""])).replace("**", "")
-        files.append(("cubilete.txt", whole.encode()))
+    cards = [shown for shown in (card, reply.board) if shown]
+    embeds = _embeds(cards)
+    whole = [reply.text, *(shown.body for shown in cards)]
+    if whole != [content, *(embed.description for embed in embeds)]:
+        files.append(("cubilete.txt", unescape("\n\n".join(whole)).replace("**", "").encode()))
         content = f"{_cut(reply.text, _CONTENT - 100)}\n{words.say('format.continued')}"
     if card and card.chart:
         from cubilete.discord_app.charts import draw
@@ -60,13 +65,17 @@ async def message(reply: Reply, channel_id: int, words: Words) -> dict[str, Any]
     }
 
 
-def _embed(card: Card) -> discord.Embed:
-    embed = discord.Embed(
-        title=_cut(card.title, _TITLE),
-        description=_cut(card.body, _BODY),
-        colour=COLOURS[card.tone],
-    )
-    return embed.set_footer(text=card.footer) if card.footer else embed
+def _embeds(cards: list[Card]) -> list[discord.Embed]:
+    """They share one limit, and the first has the first claim on it."""
+    titles = [_cut(card.title, _TITLE) for card in cards]
+    room = _EMBEDS - _length("".join([*titles, *(card.footer for card in cards)]))
+    embeds = []
+    for card, title in zip(cards, titles, strict=True):
+        body = _cut(card.body, min(room, _BODY))
+        room -= _length(body)
+        embed = discord.Embed(title=title, description=body, colour=COLOURS[card.tone])
+        embeds.append(embed.set_footer(text=card.footer) if card.footer else embed)
+    return embeds
 
 
 def _view(reply: Reply, channel_id: int) -> discord.ui.View:

@@ -86,8 +86,8 @@ class Responder:
 
     async def _send_first(self, reply: Reply, message: dict[str, Any]) -> int | None:
         interaction, pressed = self._interaction, self._interaction.message
-        # A private reply never takes the place of a message that others can see.
-        in_place = reply.replaces and pressed and (pressed.flags.ephemeral or not reply.private)
+        # An edit cannot change who sees a message.
+        in_place = reply.replaces and pressed and pressed.flags.ephemeral == reply.private
         if not await self._was_deferred():
             return await self._respond(reply, message, in_place=bool(in_place))
         if in_place or (pressed is None and reply.private):

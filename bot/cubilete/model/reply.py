@@ -90,10 +90,12 @@ class Reply:
     failed: bool = False
     pings: tuple[int, ...] = ()
     replaces: bool = False
-    """Take the place of the message whose button was pressed."""
+    """Take the place of the message whose button was pressed, if the same people see both."""
     posted: Posted | None = None
     """The call that is told this message's id once it exists, so that it can be linked to."""
     then: "Reply | None" = None
+    board: Card | None = None
+    """A second card, below the first."""
 
     def followed_by(self, other: "Reply | None") -> "Reply":
         return replace(self, then=self.then.followed_by(other) if self.then else other)
