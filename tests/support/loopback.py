@@ -1,7 +1,6 @@
 """A Discord on 127.0.0.1, over real HTTP and websocket, for running the real process against."""
 
 import asyncio
-import itertools
 import json
 import signal
 import time
@@ -15,8 +14,8 @@ from tests.support.processes import TOKEN, Program, eventually
 from tests.support.said import Said, controls
 
 GUILD = 100 << 22
-COMMAND, PRESS = 2, 3
-MESSAGE, DEFERRED, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
+COMMAND, PRESS, AUTOCOMPLETE, SUBMIT = 2, 3, 4, 5
+MESSAGE, DEFERRED, DEFERRED_UPDATE, UPDATE, CHOICES, FORM = 4, 5, 6, 7, 8, 9
 
 
 def respond(body, status=200):
@@ -36,11 +35,13 @@ class Exchange(Said):
     first_response: dict | None = None
     seconds: float = 0
     original: dict | None = None
+    choices: dict | None = None
+    """Autocomplete's answer, as {label: value}."""
 
     async def answered(self, messages=1):
         async with asyncio.timeout(60):
             await self.acknowledged.wait()
-        if len(self.messages) < messages:
+        if len(self.messages) < messages and self.first_response["type"] not in (CHOICES, FORM):
             await eventually(lambda: len(self.messages) >= messages)
         return self
 
@@ -52,11 +53,14 @@ class Loopback:
         self.programs, self.violations = [], []
         self.faults, self.delays = [], []
         """For the next first responses: (status, code) to fail with, and seconds to take."""
-        self._ids = itertools.count(time.time_ns())
+        self.clock_ahead = 0
+        """Seconds by which Discord's clock, and so its ids, are ahead of the bot's."""
+        self._uploads = {}
 
     async def __aenter__(self):
         app = web.Application(client_max_size=32 << 20)
         app.router.add_get("/gateway", self.gateway.serve)
+        app.router.add_get("/attachments/{id}", self._download)
         app.router.add_get("/api/users/@me", self._log_in)
         app.router.add_get("/api/oauth2/applications/@me", self._application)
         app.router.add_get("/api/gateway/bot", self._gateway_address)
@@ -91,11 +95,16 @@ class Loopback:
         assert bot.process.returncode is None, bot.output
         return bot
 
-    async def send(self, kind, data, *, user=7, guild=GUILD, message=None, **where):
+    def _new_id(self, age=0):
+        return payloads.snowflake(time.time() + self.clock_ahead - age)
+
+    async def send(self, kind, data, *, user=7, guild=GUILD, message=None, late=0, **where):
+        """`late` is how many seconds of the interaction's three were spent before it is sent."""
         payload = payloads.interaction(
-            next(self._ids), kind, data, user_id=user, guild_id=guild, **where
+            self._new_id(late), kind, data, user_id=user, guild_id=guild, **where
         )
         exchange = Exchange(payload=payload | ({"message": message} if message else {}))
+        exchange.sent_at -= late
         self.exchanges[payload["token"]] = exchange
         await self.deliver(exchange)
         return exchange
@@ -106,7 +115,20 @@ class Loopback:
 
     async def type(self, name, options=None, **who):
         """Send a command without waiting for its answer."""
-        return await self.send(COMMAND, payloads.command(name, options or {}), **who)
+        data = payloads.command(name, options or {}, guild_id=who.get("guild", GUILD))
+        return await self.send(COMMAND, data, **who)
+
+    async def complete(self, name, options, **who):
+        """Ask for autocomplete on the last option, without waiting. See `Exchange.choices`."""
+        data = payloads.command(name, options, focused=[*options][-1])
+        return await self.send(AUTOCOMPLETE, data | {"resolved": {}}, **who)
+
+    def upload(self, name, data):
+        """The value for a file option."""
+        number = self._new_id()
+        self._uploads[str(number)] = data
+        url = f"{self.url}/attachments/{number}"
+        return "file", payloads.attachment(number, name, len(data), url)
 
     async def slash(self, name, options=None, **who):
         return await (await self.type(name, options, **who)).answered()
@@ -115,6 +137,22 @@ class Loopback:
         [button] = [item for item in controls(message) if item.get("label") == label]
         data = {"custom_id": button["custom_id"], "component_type": 2}
         return await self.send(PRESS, data, message=message, **who)
+
+    async def pick(self, message, label, **who):
+        """Choose an entry of one of the message's menus."""
+        [data] = [
+            {"custom_id": menu["custom_id"], "values": [option["value"]]}
+            for menu in controls(message)
+            for option in menu.get("options", [])
+            if option["label"] == label
+        ]
+        data["component_type"] = payloads.SELECT
+        return await self.send(PRESS, data, message=message, **who)
+
+    async def submit(self, shown, *values, **who):
+        """Fill in the form that an exchange opened. A choice is given by its label or its value."""
+        data = payloads.filled_form(shown.form, values)
+        return await self.send(SUBMIT, data, message=shown.payload.get("message"), **who)
 
     async def history(self, **who):
         return json.loads((await self.slash("history export", {"format": "json"}, **who)).file)
@@ -125,6 +163,9 @@ class Loopback:
                 check(body)
         except AssertionError as violation:
             self.violations.append(violation)
+
+    async def _download(self, request):
+        return web.Response(body=self._uploads[request.match_info["id"]])
 
     async def _log_in(self, request):
         if request.headers["Authorization"] != f"Bot {TOKEN}":
@@ -160,7 +201,7 @@ class Loopback:
 
     def _show(self, exchange, data, onto=None):
         """Post a message, or edit `onto`, whose privacy then stays as it was."""
-        message = onto or payloads.blank_message(next(self._ids), exchange.payload["channel_id"])
+        message = onto or payloads.blank_message(self._new_id(), exchange.payload["channel_id"])
         shown = ("content", "embeds", "components", *(() if onto else ("flags",)))
         message = message | {key: data[key] for key in shown if data.get(key) is not None}
         if self.checking:
@@ -183,18 +224,22 @@ class Loopback:
         exchange.first_response, exchange.seconds = body, time.perf_counter() - exchange.sent_at
         if self.delays:
             await asyncio.sleep(self.delays.pop(0))
+        about = {"id": exchange.payload["id"], "type": exchange.payload["type"]}
+        if body["type"] in (CHOICES, FORM):
+            if body["type"] == FORM:
+                exchange.form = body["data"]
+            else:
+                exchange.choices = {c["name"]: c["value"] for c in body["data"]["choices"]}
+            exchange.acknowledged.set()
+            return respond({"interaction": about})
         pressed = (
             exchange.payload.get("message") if body["type"] in (DEFERRED_UPDATE, UPDATE) else None
         )
         exchange.original = self._show(
-            exchange, body.get("data") or {}, pressed and self.messages[pressed["id"]]
+            exchange, body.get("data") or {}, pressed and self.messages.get(pressed["id"], pressed)
         )
         exchange.acknowledged.set()
-        about = {
-            "id": exchange.payload["id"],
-            "type": 2,
-            "response_message_id": exchange.original["id"],
-        }
+        about["response_message_id"] = exchange.original["id"]
         return respond(
             {"interaction": about, "resource": {"type": body["type"], "message": exchange.original}}
         )

@@ -1,8 +1,23 @@
 """The JSON that Discord sends, with only the fields that discord.py needs."""
 
+import itertools
+import re
+import unicodedata
+from collections import defaultdict
+from itertools import zip_longest
+from pathlib import PurePath
+
 APPLICATION = 900 << 22
 WHEN = "2026-01-01T00:00:00+00:00"
 MANAGE_CHANNELS = 1 << 4
+SELECT = 3
+_EPOCH_MS = 1_420_070_400_000
+_serial = itertools.count()
+
+
+def snowflake(unix_time):
+    """An id that says when it was made."""
+    return (int(unix_time * 1000) - _EPOCH_MS) << 22 | next(_serial) % (1 << 22)
 
 
 def user(user_id):
@@ -111,19 +126,75 @@ def interaction(
     }
 
 
-def command(name, options):
-    """Options are text, numbers and booleans; `("user", id)` is a user."""
-    given, resolved = [], {"users": {}, "members": {}}
+def attachment(attachment_id, name, size, url):
+    """Discord reduces a file's name to ASCII, and then keeps the original's stem as its title."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    filename = re.sub(r"[^\w.-]", "", letters.replace(" ", "_"))
+    title = {"title": PurePath(name).stem} if filename != name else {}
+    found = {"id": str(attachment_id), "filename": filename, "size": size}
+    return found | title | {"url": url, "proxy_url": url}
+
+
+def command(name, options, *, focused=None, guild_id=None):
+    """Options are text, numbers and booleans, `("user", id)`, `("channel", id)`,
+    `("channel", thread_id, parent_id)` and `("file", attachment)`."""
+    given, resolved = [], defaultdict(dict)
     for key, value in options.items():
         if isinstance(value, tuple):
-            resolved["users"][str(value[1])] = user(value[1])
-            resolved["members"][str(value[1])] = member()
-            given.append({"name": key, "type": 6, "value": str(value[1])})
+            kind, value = _resolve(resolved, guild_id, *value)
         else:
-            given.append(
-                {"name": key, "type": {str: 3, int: 4, bool: 5}[type(value)], "value": value}
-            )
+            kind = {str: 3, int: 4, bool: 5}[type(value)]
+        if kind == 3 and "<" in value:
+            _resolve_mentions(resolved, guild_id, value)
+        focus = {"focused": True} if key == focused else {}
+        given.append({"name": key, "type": kind, "value": value} | focus)
     root, *subcommand = name.split()
     if subcommand:
         given = [{"name": subcommand[0], "type": 1, "options": given}]
     return {"id": "1", "name": root, "type": 1, "options": given, "resolved": resolved}
+
+
+def _resolve(resolved, guild_id, kind, value, parent_id=None):
+    """Describes what an option points at, and gives the option's type and value."""
+    if kind == "file":
+        resolved["attachments"][value["id"]] = value
+        return 11, value["id"]
+    if kind == "channel":
+        found = channel(value, guild_id, parent_id, archived=False)
+        resolved["channels"][str(value)] = found | {"permissions": "0"}
+        return 7, str(value)
+    resolved["users"][str(value)] = user(value)
+    if guild_id:
+        resolved["members"][str(value)] = member()
+    return 6, str(value)
+
+
+def _resolve_mentions(resolved, guild_id, text):
+    for sign, number in re.findall(r"<(@&|@|#)!?(\d+)>", text):
+        if sign == "@&":
+            role = {"id": number, "name": f"role{number}", "colors": {"primary_color": 0}}
+            resolved["roles"][number] = role
+        else:
+            _resolve(resolved, guild_id, "user" if sign == "@" else "channel", int(number))
+
+
+def filled_form(form, values):
+    """`values` go to the fields in order. The rest, and any None, keep what the form came with."""
+    fields = zip_longest((label["component"] for label in form["components"]), values)
+    labels = [{"type": 18, "component": _filled(field, value)} for field, value in fields]
+    return {"custom_id": form["custom_id"], "components": labels}
+
+
+def _filled(field, value):
+    sent = {"type": field["type"], "custom_id": field["custom_id"]}
+    if "options" not in field:
+        return sent | {"value": field.get("value") or "" if value is None else value}
+    picked = [
+        option["value"]
+        for option in field["options"]
+        if (option.get("default") if value is None else value in (option["label"], option["value"]))
+    ]
+    assert picked or not value, f"the form does not offer {value!r}"
+    if field["type"] == SELECT:
+        return sent | {"values": picked}
+    return sent | {"value": picked[0] if picked else None}
