@@ -91,7 +91,7 @@ def parse(
         rest = _TYPE.sub("", text, count=1)
         text = f"{formula} {rest}" if rest[:1] in "+-−–" else f"({formula}) {rest}"
 
-    def read_name(source: str, start: int) -> tuple[str, int] | None:
+    def read_name(source: str, start: int) -> tuple[str | notation.Expression, int] | None:
         found = _THROW_DIE.match(source, start)
         if found is None:
             return names(source, start) if names else None

@@ -116,11 +116,11 @@ def ours(**fields):
         (zipped(21 << 20), "reader.too_large_unpacked"),
         (zipped(1), "reader.damaged_workbook"),
         (workbook([["Vida", "=3*7"]]), "reader.at"),
-        (b"A = B + 1\nB = A + 1", "error.cycle"),
+        (b"A = B + 1\nB = A + 1", "reader.at"),
         (b"{", "reader.bad_json"),
         (b"[" * 100_000, "reader.bad_json"),
         (b'{"Pelea": 8}', "reader.foreign_json"),
-        (ours(version=2), "reader.newer_json"),
+        (ours(version=3), "reader.newer_json"),
         (ours(traits=[{"name": "A", "number": True}]), "reader.json_field"),
         (ours(traits=[{"name": "A", "number": 1, "link": "Z"}]), "error.nearest"),
     ],
@@ -167,7 +167,7 @@ def test_every_format_round_trips(sheet, separator):
     [again], _ = read_file("a.csv", to_csv(sheet, separator).encode()).sheets()
     assert (list(again.traits), again.counters) == (list(sheet.traits), sheet.counters)
     text = "\n".join(lines_of(sheet))
-    assert list(read_edited(text, sheet.traits)[0]) == list(sheet.traits)
+    assert list(read_edited(text, sheet).sheet.traits) == list(sheet.traits)
     assert list(read_text(text).sheets()[0][0].traits) == list(sheet.traits)
 
 

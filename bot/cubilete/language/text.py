@@ -31,6 +31,8 @@ def plain_punctuation(text: str) -> str:
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
     """The form in which names are compared: no case and no accents, but ñ is its own letter."""
+    if name.isascii() and name.isprintable():
+        return " ".join(name.lower().split())
     decomposed = unicodedata.normalize("NFKD", plain_punctuation(clean(name)).casefold())
     return "".join(c for c in decomposed.replace("n\u0303", "ñ") if not unicodedata.combining(c))
 

@@ -1,142 +1,185 @@
-"""Turning what was read into a sheet's traits: brackets become links, formulas get whole names."""
+"""Turning what was read into a sheet: brackets become links, and formulas get whole names.
+
+Whatever is wrong is skipped with its cause, and so is whatever needs it.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from cubilete.language.text import fold, shorten
+from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.names import Names, without_bracket
-from cubilete.sheet_data.traits import Trait, Traits, checked_number
+from cubilete.sheet_data.brackets import settle_brackets
+from cubilete.sheet_data.entries import Entry, WeaponEntry
+from cubilete.sheet_data.lines import Line, skipping
+from cubilete.sheet_data.saved_rolls import DICE, checked_roll, roll_needs
+from cubilete.sheet_data.sheet import Part, Portable, SavedRoll, Weapon
+from cubilete.sheet_data.traits import (
+    Trait,
+    Traits,
+    checked_number,
+    names_in,
+    shared_trait,
+    spelled,
+    work_out,
+)
+from cubilete.sheet_data.weapons import checked_weapon
+from cubilete_rules.notation.tree import Node
 
-_SHORTEST_LINK_PREFIX = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    number: int
-    text: str
-
-    def error(self, cause: UserError) -> UserError:
-        return UserError("reader.at", line=self.number, text=shorten(self.text, 80), cause=cause)
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One trait as it was written."""
-
-    line: Line
-    name: str
-    brackets: tuple[str, ...] = ()
-    number: int | None = None
-    formula: str | None = None
-    doubtful: bool = False
-    """The formula may be prose (`Raza: medio-elfo`), so it is skipped if it does not bind."""
-    link: str | None = None
-    """A link that was bound before, and so must still find its attribute."""
+_BLANK = Portable(None, Traits())
+_THROW_DIE = re.compile(r"(?<![\w.])(d(?=[-+])|ds\b)", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Bound:
-    traits: Traits
-    changed: tuple[Trait, ...]
-    skipped: tuple[Line, ...]
+class Bound(NamedTuple):
+    sheet: Portable
+    changed: list[Part]
+    skipped: list[Line]
 
 
-@contextmanager
-def blaming(line: Line) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise line.error(error) from None
-
-
-def bind(entries: Sequence[Entry], onto: Traits | None = None) -> Bound:
-    """The traits of `onto` with these entries set. Raises `UserError`, naming the line."""
-    onto = onto or Traits()
+def bind(
+    entries: Sequence[Entry], weapons: Sequence[WeaponEntry] = (), onto: Portable = _BLANK
+) -> Bound:
+    """`onto` with these set. Raises `UserError` if they would break what it already holds."""
     if len(entries) > 2 * limits.TRAITS:
         raise UserError("error.too_many_traits", limit=limits.TRAITS)
-    entries, skipped = _without_prose(entries, onto)
-    named = _name_all(entries, onto)
-    known = Traits([*onto, *(Trait(name, 0) for name in named)])
-    changed = []
-    for name, (entry, link) in named.items():
-        with blaming(entry.line):
-            changed.append(_trait(name, entry, link, known, onto))
-    return Bound(Traits([*onto, *changed]).checked(), tuple(changed), tuple(skipped))
+    binder = _Binder(entries, onto)
+    traits = binder.traits()
+    rolls, armed = binder.rolls(traits), binder.weapons(weapons, traits)
+    sheet = replace(onto, traits=traits, saved_rolls=rolls, weapons=armed)
+    return Bound(sheet, binder.changed, binder.skipped)
 
 
-def _without_prose(entries: Sequence[Entry], onto: Traits) -> tuple[list[Entry], list[Line]]:
-    known = Traits([*(Trait(entry.name, 0) for entry in entries), *onto])
-    kept, skipped = [], []
-    for entry in entries:
-        if entry.doubtful and not known.binds(entry.formula or ""):
-            skipped.append(entry.line)
-        else:
-            kept.append(entry)
-    return kept, skipped
+class _Binder:
+    def __init__(self, entries: Sequence[Entry], onto: Portable) -> None:
+        self.onto = onto
+        self.skipped: list[Line] = []
+        self.changed: list[Part] = []
+        entries = settle_brackets(self._without_prose(entries), onto.traits, self.skipped)
+        self.named = self._by_name(entries)
+        # Skipped names stay known, so that a formula never falls back on one that starts alike.
+        held: list[Trait | SavedRoll] = [*onto.traits, *onto.saved_rolls]
+        names = {fold(e.name): e.name for e in entries} | {fold(n): n for n in self.named}
+        names = {fold(thing.name): thing.name for thing in held} | names
+        self.known = Traits(shared_trait(name, 0) for name in names.values())
+        self.with_dice = {name for name, entry in self.named.items() if self._has_dice(entry)}
+
+    def _without_prose(self, entries: Sequence[Entry]) -> Sequence[Entry]:
+        if not any(entry.doubtful for entry in entries):
+            return entries
+        names = [*(entry.name for entry in entries), *(r.name for r in self.onto.saved_rolls)]
+        known = Traits([*(Trait(name, 0) for name in names), *self.onto.traits])
+        kept = []
+        for entry in entries:
+            if entry.doubtful and not known.binds(entry.formula or ""):
+                self.skipped.append(entry.line)
+            else:
+                kept.append(entry)
+        return kept
+
+    def _by_name(self, entries: Iterable[Entry]) -> dict[str, Entry]:
+        """A name given twice is kept only if both agree, since either could be the right one."""
+        same: dict[str, list[Entry]] = {}
+        for entry in entries:
+            same.setdefault(fold(entry.name), []).append(entry)
+        named = {}
+        for first, *others in same.values():
+            for other in others:
+                twice = UserError("reader.twice", name=other.name, line=first.line.number)
+                self.skipped.append(other.line.because(twice))
+            if all((e.number, e.formula) == (first.number, first.formula) for e in others):
+                named[first.name] = first
+            else:
+                self.skipped.append(first.line)
+        return named
+
+    def _has_dice(self, entry: Entry) -> bool:
+        """A trait may be called `D6`, and then a formula that names it holds none."""
+        formula = entry.formula or ""
+        return bool(formula and DICE.search(formula)) and not self.known.binds(formula)
+
+    def traits(self) -> Traits:
+        made = {t.name: t for t in self.onto.traits if t.name not in self.with_dice}
+        trees: dict[str, Node] = {}
+        fresh = set()
+        for name, entry in self.named.items():
+            if name not in self.with_dice:
+                with skipping(entry.line, self.skipped):
+                    made[name] = self._trait(entry, trees)
+                    fresh.add(name)
+        if len(made) > limits.TRAITS:
+            raise UserError("error.too_many_traits", limit=limits.TRAITS)
+        for trait in made.values():
+            if trait.formula is not None and trait.name not in fresh:
+                trees[trait.name] = self.known.parse(trait.formula)
+        values, faults = work_out(made.values(), trees)
+        for name, fault in faults.items():
+            if name not in fresh or self.onto.traits.exact(name):
+                raise fault
+            self.skipped.append(self.named[name].line.because(fault))
+        self.changed += [made[name] for name in self.named if name in fresh and name not in faults]
+        return Traits((trait for trait in made.values() if trait.name not in faults), values)
+
+    def _trait(self, entry: Entry, trees: dict[str, Node]) -> Trait:
+        if entry.number is None:
+            tree = self._formula(entry.formula or "")
+            trait = Trait(entry.name, formula=spelled(tree))
+            trees[entry.name] = tree
+            return trait
+        earlier = self.onto.traits.names.exact(entry.name)
+        link = earlier[0].link if len(earlier) == 1 else None
+        link = self.known.loose(entry.link) if entry.link else link
+        return shared_trait(entry.name, checked_number(entry.number, entry.name), link=link)
+
+    def _formula(self, text: str) -> Node:
+        if any(not self.known.exact(die) for die in _THROW_DIE.findall(text)):
+            raise UserError("sheet.damage_in_formula")
+        tree = self.known.parse(text)
+        self._refuse_rolls(names_in(tree))
+        return tree
+
+    def _refuse_rolls(self, names: set[str]) -> None:
+        kept = {roll.name for roll in self.onto.saved_rolls} - self.named.keys()
+        if rolls := names & (self.with_dice | kept):
+            raise UserError("sheet.no_fixed_value", name=min(rolls))
+
+    def rolls(self, traits: Traits) -> tuple[SavedRoll, ...]:
+        names = {fold(trait.name) for trait in traits} if self.onto.saved_rolls else set()
+        rolls = {fold(r.name): r for r in self.onto.saved_rolls if fold(r.name) not in names}
+        for name, entry in self.named.items():
+            if name not in self.with_dice:
+                continue
+            with skipping(entry.line, self.skipped):
+                if fold(name) not in rolls and len(rolls) >= limits.SAVED_ROLLS:
+                    raise UserError("sheet.too_many_rolls", limit=limits.SAVED_ROLLS)
+                if _THROW_DIE.search(entry.formula or "") and not traits.exact("d"):
+                    raise UserError("sheet.damage_in_formula")
+                roll = checked_roll(SavedRoll(name, entry.formula or ""), self.known)
+                self._refuse_rolls(roll_needs(roll, self.known))
+                rolls[fold(name)] = checked_roll(roll, traits)
+                self.changed.append(roll)
+        return tuple(rolls.values())
+
+    def weapons(self, entries: Sequence[WeaponEntry], traits: Traits) -> tuple[Weapon, ...]:
+        weapons = {fold(weapon.name): weapon for weapon in self.onto.weapons}
+        lines: dict[str, Line] = {}
+        for line, typed in entries:
+            with skipping(line, self.skipped):
+                key = fold(typed.name)
+                if key in lines:
+                    raise UserError("reader.twice", name=typed.name, line=lines[key].number)
+                if key not in weapons and len(weapons) >= limits.WEAPONS:
+                    raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
+                weapon = checked_weapon(_filled_in(typed, weapons.get(key)), traits)
+                weapons[key], lines[key] = weapon, line
+                self.changed.append(weapon)
+        return tuple(weapons.values())
 
 
-def _name_all(entries: Sequence[Entry], onto: Traits) -> dict[str, tuple[Entry, str | None]]:
-    """Each entry under its final name, with the bracket that links it."""
-    stems = [entry.name for entry in entries]
-    targets = Names((name, name) for name in [*stems, *(trait.name for trait in onto)])
-    named: dict[str, tuple[Entry, str | None]] = {}
-    lines: dict[str, Line] = {}
-    for entry in entries:
-        with blaming(entry.line):
-            name, link = _settle_brackets(entry, targets)
-            if len(name) > limits.NAME_LENGTH:
-                raise UserError("error.name_too_long", name=name, limit=limits.NAME_LENGTH)
-            name = onto.exact(name) or name
-            if earlier := lines.get(fold(name)):
-                raise UserError("reader.twice", name=name, line=earlier.number)
-        lines[fold(name)] = entry.line
-        named[name] = entry, link
-    return named
-
-
-def _settle_brackets(entry: Entry, targets: Names[str]) -> tuple[str, str | None]:
-    name, link = entry.name, entry.link
-    for bracket in entry.brackets:
-        if _abbreviates(bracket, entry.name, targets):
-            continue
-        found = _link_targets(bracket, entry.name, targets) if entry.formula is None else []
-        if len(found) > 1 or (found and link):
-            options = [link, *found] if link else found
-            raise UserError("reader.ambiguous_link", name=bracket, options=options[:8])
-        if found:
-            link = bracket if "(" in bracket else found[0]
-        else:
-            name += f" ({bracket})"
-    return name, link
-
-
-def _abbreviates(bracket: str, name: str, targets: Names[str]) -> bool:
-    """`Percepción (per)` does. In `Fuerza bruta (Fuerza)`, a whole word names another trait."""
-    short, whole = fold(bracket).rstrip("."), fold(name)
-    if whole.startswith(short + " ") and targets.exact(bracket):
-        return False
-    return whole.startswith(short)
-
-
-def _link_targets(bracket: str, name: str, targets: Names[str]) -> list[str]:
-    typed = without_bracket(bracket).rstrip(".")
-    if not targets.exact(typed):  # people also write "(+Agilidad)" and "(Agilidad 4)"
-        typed = re.sub(r"^\+\s*|\s+\d+$", "", typed)
-    long_enough = len(typed) >= _SHORTEST_LINK_PREFIX
-    found = targets.matching(typed) if long_enough else targets.exact(typed)
-    distinct = {fold(without_bracket(target)): target for target in found}
-    return [target for key, target in distinct.items() if key != fold(name)]
-
-
-def _trait(name: str, entry: Entry, link: str | None, known: Traits, onto: Traits) -> Trait:
-    if entry.number is None:
-        return Trait(name, formula=known.spell_out(entry.formula or ""))
-    trait = Trait(name, checked_number(entry.number, name))
-    if link:
-        return replace(trait, link=known.loose(link))
-    earlier = onto.names.exact(name)
-    return replace(trait, link=earlier[0].link) if len(earlier) == 1 else trait
+def _filled_in(typed: Weapon, before: Weapon | None) -> Weapon:
+    """What a line leaves out stays as it was."""
+    if before is None:
+        return typed
+    value, damage = typed.value or before.value, typed.damage or before.damage
+    return Weapon(before.name, value, damage, typed.ranged or before.ranged)

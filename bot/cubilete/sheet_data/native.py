@@ -3,18 +3,20 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 from cubilete.language.text import clean, fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.sheet_data.names import checked_name
-from cubilete.sheet_data.sheet import Counter, Portable
+from cubilete.sheet_data.saved_rolls import checked_roll
+from cubilete.sheet_data.sheet import Counter, Part, Portable, SavedRoll, Weapon
 from cubilete.sheet_data.traits import Trait, Traits, checked_number
+from cubilete.sheet_data.weapons import checked_weapon
 
 FORMAT = "cubilete-sheet"
-VERSION = 1
+VERSION = 2
 T = TypeVar("T")
 
 
@@ -24,8 +26,13 @@ def trait_objects(traits: Iterable[Trait]) -> list[dict[str, object]]:
 
 
 def to_object(sheet: Portable) -> dict[str, object]:
-    document: dict[str, object] = {"format": FORMAT, "version": VERSION, "name": sheet.name}
+    # The lowest version that holds it all: an older Cubilete opens it, or else refuses it whole.
+    version = VERSION if sheet.weapons or sheet.saved_rolls else 1
+    document: dict[str, object] = {"format": FORMAT, "version": version, "name": sheet.name}
     document |= {"npc": sheet.npc, "traits": trait_objects(sheet.traits)}
+    if version > 1:
+        document["weapons"] = list(map(asdict, sheet.weapons))
+        document["saved_rolls"] = list(map(asdict, sheet.saved_rolls))
     if sheet.counters is not None:
         document["counters"] = [
             {"name": c.name, "value": c.value, "maximum": c.maximum, "hidden": c.hidden}
@@ -60,7 +67,45 @@ def from_object(document: Any) -> Portable:
     counters = None if listed is None else checked_counters(list(map(_counter, listed)))
     name = _optional(document, "name", str)
     npc = _optional(document, "npc", bool) or False
-    return Portable(checked_name(name) if name else None, traits, counters, npc)
+    weapons = _weapons(_optional(document, "weapons", list) or [], traits)
+    rolls = _saved_rolls(_optional(document, "saved_rolls", list) or [], traits)
+    return Portable(checked_name(name) if name else None, traits, counters, npc, weapons, rolls)
+
+
+def _weapons(objects: list[Any], traits: Traits) -> tuple[Weapon, ...]:
+    if len(objects) > limits.WEAPONS:
+        raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
+    weapons = []
+    for item in objects:
+        name, ranged = _field(item, "name", str), _optional(item, "ranged", bool) or False
+        value, damage = _optional(item, "value", str), _optional(item, "damage", str)
+        weapons.append(checked_weapon(Weapon(name, value, damage, ranged), traits))
+    _refuse_repeats(weapons)
+    return tuple(weapons)
+
+
+def _saved_rolls(objects: list[Any], traits: Traits) -> tuple[SavedRoll, ...]:
+    if len(objects) > limits.SAVED_ROLLS:
+        raise UserError("sheet.too_many_rolls", limit=limits.SAVED_ROLLS)
+    written = (SavedRoll(_trait_name(item), _field(item, "dice", str)) for item in objects)
+    rolls = tuple(checked_roll(roll, traits) for roll in written)
+    _refuse_repeats([*traits, *rolls])
+    return rolls
+
+
+def _refuse_repeats(parts: Iterable[Part]) -> None:
+    seen = set()
+    for part in parts:
+        if fold(part.name) in seen:
+            raise UserError("reader.json_twice", name=part.name)
+        seen.add(fold(part.name))
+
+
+def _trait_name(item: Any) -> str:
+    name = checked_name(_field(item, "name", str))
+    if not name[0].isalpha():
+        raise UserError("reader.json_field", field="name")
+    return name
 
 
 def checked_counters(counters: Sequence[Counter]) -> tuple[Counter, ...]:
@@ -82,19 +127,16 @@ def checked_counters(counters: Sequence[Counter]) -> tuple[Counter, ...]:
 def _traits(objects: list[Any]) -> Traits:
     if len(objects) > limits.TRAITS:
         raise UserError("error.too_many_traits", limit=limits.TRAITS)
-    traits: dict[str, Trait] = {}
+    traits = []
     for item in objects:
-        name = checked_name(_field(item, "name", str))
+        name = _trait_name(item)
         formula, link = _optional(item, "formula", str), _optional(item, "link", str)
-        if fold(name) in traits:
-            raise UserError("reader.json_twice", name=name)
-        if not name[0].isalpha():
-            raise UserError("reader.json_field", field="name")
         if formula is not None and (link or item.get("number") is not None):
             raise UserError("reader.json_field", field="formula")
         number = _field(item, "number", int) if formula is None else None
-        traits[fold(name)] = Trait(name, number, formula, link)
-    known = Traits(traits.values())
+        traits.append(Trait(name, number, formula, link))
+    _refuse_repeats(traits)
+    known = Traits(traits)
     return Traits(
         replace(
             trait,

@@ -5,38 +5,32 @@ is exactly a name wins, and only then is the text up to the next operator tried 
 """
 
 import re
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from cubilete.model import limits
-
-_NAME_END = re.compile(r"(?<=\S)(?:(?=[\s+\-*/()<>=≤≥])|$)")
-_RUN = re.compile(r"[^+\-*/()<>=≤≥]*")
-_LONGEST = 2 * limits.NAME_LENGTH + 10  # a character, a dot and a trait
+T_co = TypeVar("T_co", covariant=True)
+_RUN = re.compile(r"[^+\-*/()<>=≤≥\[#]*")
 
 
-class Lookup(Protocol):
-    def exact(self, typed: str) -> str | None:
-        """The label of the one thing with exactly this name."""
+class Lookup(Protocol[T_co]):
+    def longest(self, text: str, start: int, least: int) -> tuple[T_co, int] | None:
+        """What has the longest whole name from `start` to `least` or beyond, and where it ends."""
 
-    def loose(self, typed: str) -> str:
-        """The label of the one thing whose name starts so. Raises `UserError` otherwise."""
+    def by_start(self, text: str, start: int, end: int) -> tuple[T_co, int]:
+        """The one thing whose name starts as this stretch does. Raises `UserError` otherwise."""
 
 
 def read_name(
-    lookup: Lookup, text: str, start: int, *, words_may_follow: bool = False
-) -> tuple[str, int] | None:
+    lookup: Lookup[T_co], text: str, start: int, *, words_may_follow: bool = False
+) -> tuple[T_co, int] | None:
     """A `NameReader` for the notation parser, once `lookup` is bound."""
     run = _RUN.match(text, start)
     typed = run[0].rstrip() if run else ""
     if not any(map(str.isalpha, typed)):
         return None
-    ends = [found.end() for found in _NAME_END.finditer(text, start + 1)]
-    shortest = start + 1 if words_may_follow else start + len(typed)
-    for end in reversed(ends):
-        if shortest <= end <= start + _LONGEST and (label := lookup.exact(text[start:end])):
-            return label, end
+    if found := lookup.longest(text, start, start + (1 if words_may_follow else len(typed))):
+        return found
     if words_may_follow:
         typed = typed.split()[0]
     if typed[0].isdigit() and "." not in typed:  # "2d6" or "8 pelea": the parser points at it
         return None
-    return lookup.loose(typed), start + len(typed)
+    return lookup.by_start(text, start, start + len(typed))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubilete.model.turns import Condition
-from cubilete.sheet_data.traits import Traits
+from cubilete.sheet_data.traits import Trait, Traits
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,10 @@ class SavedRoll:
 
     name: str
     dice: str
+
+
+Part = Trait | SavedRoll | Weapon
+"""What takes a line of a sheet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,9 @@ class Sheet:
     @property
     def npc(self) -> bool:
         return self.owner_id is None
+
+    def portable(self, counters: "tuple[Counter, ...] | None" = None) -> "Portable":
+        return Portable(self.name, self.traits, counters, self.npc, self.weapons, self.saved_rolls)
 
 
 class Listing(NamedTuple):
@@ -79,3 +86,7 @@ class Portable:
     npc: bool = False
     weapons: tuple[Weapon, ...] = ()
     saved_rolls: tuple[SavedRoll, ...] = ()
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.traits, *self.saved_rolls, *self.weapons]

@@ -1,11 +1,11 @@
 """A sheet's traits, and the formulas between them."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 
-from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
 from cubilete.sheet_data.names import Names
@@ -26,6 +26,10 @@ class Trait:
     link: str | None = None
 
 
+shared_trait = lru_cache(maxsize=2048)(Trait)
+"""Most sheets in a game have the same traits."""
+
+
 def checked_number(number: int, name: str) -> int:
     if abs(number) > limits.NUMBER:
         raise UserError("error.out_of_range", name=name, number=number, limit=limits.NUMBER)
@@ -35,9 +39,13 @@ def checked_number(number: int, name: str) -> int:
 class Traits:
     """The traits of one sheet, in their owner's order. Never changed in place."""
 
-    def __init__(self, traits: Iterable[Trait] = ()) -> None:
+    def __init__(
+        self, traits: Iterable[Trait] = (), values: Mapping[str, int] | None = None
+    ) -> None:
+        """`values` are those of formulas that were worked out before."""
         self._by_name = {trait.name: trait for trait in traits}
         self._values = {t.name: t.number for t in self if t.number is not None}
+        self._values.update(values or {})
         self.recent_values: dict[object, object] = {}
 
     def __iter__(self) -> Iterator[Trait]:
@@ -50,6 +58,14 @@ class Traits:
     def names(self) -> Names[Trait]:
         return Names((trait.name, trait) for trait in self)
 
+    @cached_property
+    def specialities(self) -> Names[Trait]:
+        """`Arma blanca (navaja)` under `navaja`."""
+        brackets = (
+            (trait, re.split(r"[(),;]", trait.name)[1:]) for trait in self if "(" in trait.name
+        )
+        return Names((word, trait) for trait, words in brackets for word in words if word.strip())
+
     def value(self, name: str) -> int:
         # A stack and not recursion: a sheet may chain all of its 300 traits.
         waiting = [name]
@@ -61,20 +77,14 @@ class Traits:
             if unknown := [used for used in names_in(tree) if used not in self._values]:
                 waiting += [current, *unknown]
             else:
-                self._values[current] = self._calculate(tree, current)
+                self._values[current] = _calculate(tree, current, self._values)
         return self._values[name]
 
     def evaluate(self, formula: str) -> int:
         tree = self.parse(formula)
         for used in names_in(tree):
             self.value(used)
-        return self._calculate(tree, formula)
-
-    def _calculate(self, tree: Node, name: str) -> int:
-        try:
-            return checked_number(calculate(tree, self._values), name)
-        except NotationError as error:
-            raise explain(error, f"{name} = {write(tree)}") from None
+        return _calculate(tree, formula, self._values)
 
     def parse(self, formula: str) -> Node:
         try:
@@ -91,14 +101,23 @@ class Traits:
 
     def spell_out(self, formula: str) -> str:
         """The formula with whole names, so that a trait added later cannot change its meaning."""
-        return write(self.parse(formula)).replace("−", "-").replace("×", "*")
+        return spelled(self.parse(formula))
 
     def exact(self, typed: str) -> str | None:
         found = self.names.exact(typed)
         return found[0].name if len(found) == 1 else None
 
     def loose(self, typed: str) -> str:
+        if not self.names.matching(typed) and len(found := self.specialities.matching(typed)) == 1:
+            return found[0].name
         return self.names.one(typed, "error.unknown_in_formula").name
+
+    def longest(self, text: str, start: int, least: int) -> tuple[str, int] | None:
+        found = self.names.longest(text, start)
+        return (found[0].name, found[1]) if found and found[1] >= least else None
+
+    def by_start(self, text: str, start: int, end: int) -> tuple[str, int]:
+        return self.loose(text[start:end]), end
 
     def needs(self, trait: Trait) -> set[str]:
         """The traits that this one is linked to or computed from."""
@@ -110,25 +129,76 @@ class Traits:
         """These traits, if they are few enough and all have a value. Call it before saving."""
         if len(self) > limits.TRAITS:
             raise UserError("error.too_many_traits", limit=limits.TRAITS)
-        graph = {trait.name: self.needs(trait) for trait in self if trait.formula is not None}
-        try:
-            TopologicalSorter(graph).prepare()
-        except CycleError as error:
-            raise UserError("error.cycle", path=" → ".join(reversed(error.args[1]))) from None
         for trait in self:
-            checked_number(self.value(trait.name), trait.name)
-        return self
+            checked_number(trait.number or 0, trait.name)
+        trees = {t.name: self.parse(t.formula) for t in self if t.formula is not None}
+        values, faults = work_out(self, trees)
+        for fault in faults.values():
+            raise fault
+        return Traits(self, values)
 
-    def without(self, names: set[str]) -> "Traits":
-        kept = [trait for trait in self if trait.name not in names]
-        for name in sorted(names, key=fold):
-            if users := [trait.name for trait in kept if name in self._needs_of_all[trait.name]]:
-                raise UserError("error.trait_in_use", name=name, users=users[:10])
-        return Traits(kept)
 
-    @cached_property
-    def _needs_of_all(self) -> dict[str, set[str]]:
-        return {trait.name: self.needs(trait) for trait in self}
+def work_out(
+    traits: Iterable[Trait], trees: Mapping[str, Node]
+) -> tuple[dict[str, int], dict[str, UserError]]:
+    """The value of each trait, and what is wrong with those that have none."""
+    by_name = {trait.name: trait for trait in traits}
+    values = {t.name: t.number for t in by_name.values() if t.number is not None}
+    faults: dict[str, UserError] = {}
+    graph = {name: names_in(tree) for name, tree in trees.items()}
+    order = TopologicalSorter(graph)
+    try:
+        order.prepare()
+    except CycleError as error:  # what does not depend on the circle can still be worked out
+        circle = UserError("error.cycle", path=" → ".join(reversed(error.args[1])))
+        faults = dict.fromkeys(graph, circle)
+    while ready := order.get_ready():
+        order.done(*ready)
+        for name in filter(graph.__contains__, ready):
+            faults.pop(name, None)
+            if graph[name] <= values.keys():
+                try:
+                    values[name] = _calculate(trees[name], name, values)
+                except UserError as error:
+                    faults[name] = error
+    graph |= {trait.name: {trait.link} for trait in by_name.values() if trait.link}
+    _spread(faults, graph, by_name.keys())
+    return {name: value for name, value in values.items() if name not in faults}, faults
+
+
+def _spread(
+    faults: dict[str, UserError], needs: Mapping[str, set[str]], present: Container[str]
+) -> None:
+    """Whatever needs a trait that is missing or wrong is wrong too."""
+    users: dict[str, list[str]] = {}
+    for name, needed in needs.items():
+        for other in needed:
+            users.setdefault(other, []).append(name)
+    lost = [name for name in users if name in faults or name not in present]
+    for name in lost:  # it grows
+        for user in users.get(name, ()):
+            if user not in faults:
+                faults[user] = UserError("error.unknown_in_formula", name=name)
+                lost.append(user)
+
+
+def _calculate(tree: Node, name: str, values: Mapping[str, int]) -> int:
+    try:
+        return checked_number(calculate(tree, values), name)
+    except NotationError as error:
+        raise explain(error, f"{name} = {write(tree)}") from None
+
+
+def spelled(tree: Node) -> str:
+    """The formula as it is stored, which must be short enough to be read again."""
+    text = plain_signs(write(tree))
+    if len(text) > limits.VALUE_LENGTH:
+        raise UserError("notation.too_long", limit=limits.VALUE_LENGTH)
+    return text
+
+
+def plain_signs(text: str) -> str:
+    return text.replace("−", "-").replace("×", "*")
 
 
 def names_in(tree: Node) -> set[str]:

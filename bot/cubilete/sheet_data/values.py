@@ -1,25 +1,25 @@
 """What goes in a value option: numbers, traits, named levels and arithmetic on them."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
-from cubilete.language.text import fold, signed
-from cubilete.model.errors import UnknownTraitError, UserError, explain
+from cubilete.language.text import signed
+from cubilete.model.errors import UserError, explain
 from cubilete.model.rolls import Amount
 from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.saved_rolls import DICE
 from cubilete.sheet_data.scanning import read_name
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.traits import Trait, checked_number
+from cubilete.sheet_data.terms import Level, Scope, Terms
+from cubilete.sheet_data.traits import checked_number
 from cubilete_rules import notation
 from cubilete_rules.notation import NotationError
 from cubilete_rules.notation.evaluate import calculate
 from cubilete_rules.notation.parser import parse_arithmetic
 from cubilete_rules.notation.tree import (
     Brackets,
-    Leaf,
     Name,
     Negative,
     Node,
@@ -29,31 +29,10 @@ from cubilete_rules.notation.tree import (
     write_once,
 )
 
+__all__ = ["Level", "Scope", "check_fixed", "has_dice", "read_dice", "read_value"]
+
 _RECENT_VALUES = 8
-_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
-
-
-class Level(NamedTuple):
-    """A named difficulty or modifier."""
-
-    label: str
-    number: int
-
-
-class _Term(NamedTuple):
-    number: int
-    secret: bool = False
-    link: tuple[Sheet, str] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """The names that an option may use."""
-
-    own: Sheet | None
-    character: Callable[[str], Sheet]
-    """Finds the sheet before a dot, among those that the caller may name."""
-    may_abbreviate: Callable[[Sheet], bool]
+_WHOLE_NUMBER = re.compile(r"[-+]?\d{1,9}")
 
 
 def read_value(
@@ -62,129 +41,77 @@ def read_value(
     """With `links`, a skill that stands alone brings its attribute, as in a Sombra reference."""
     if _WHOLE_NUMBER.fullmatch(text):  # the commonest case by far
         return Amount(checked_number(int(text), text), signed(int(text)))
-    if scope.own is None or levels or "." in text:
-        return _work_out(text, scope, links, levels)
+    terms, own = Terms(scope, levels, dice=False), scope.own
+    if own is None or levels or "." in text:
+        return _work_out(text, terms, links)
     # It depends on one sheet alone, and players roll the same few things all evening.
-    known, key = scope.own.traits.recent_values, (text, links, scope.own.npc)
+    known, key = own.traits.recent_values, (text, links, own.npc, own.saved_rolls)
     if (amount := known.get(key)) is None:
+        amount = _work_out(text, terms, links)
         if len(known) >= _RECENT_VALUES:
             known.clear()
-        amount = known[key] = _work_out(text, scope, links, None)
+        if not terms.counters:  # they change while the traits stay
+            known[key] = amount
     assert isinstance(amount, Amount)
     return amount
 
 
-def _work_out(text: str, scope: Scope, links: bool, levels: Names[Level] | None) -> Amount:
-    terms = _Terms(scope, levels)
+def _work_out(text: str, terms: Terms, links: bool) -> Amount:
     try:
         tree = parse_arithmetic(text, partial(read_name, terms))
         if links:
-            tree = terms.with_attribute(tree)
+            tree = _with_attribute(tree, terms)
         total = calculate(tree, terms.numbers())
     except NotationError as error:
         raise explain(error, text) from None
     label = "".join(
         f"{' + ' if sign > 0 else ' − '}{name.label}" for name, sign in signed_names(tree)
     )
-    shown = write(tree, terms.show)
-    secret = terms.secret()
-    return Amount(checked_number(total, text), shown, label.removeprefix(" + ").strip(), secret)
+    shown, label = write(tree, terms.show), label.removeprefix(" + ").strip()
+    return Amount(checked_number(total, text), shown, label, terms.secret)
 
 
 def read_dice(text: str, scope: Scope) -> tuple[notation.Expression, Mapping[str, int], Amount]:
     """Dice notation with traits in it: the expression, the traits' values, and how to show it."""
-    terms = _Terms(scope, None)
+    terms = Terms(scope, dice=True)
     try:
         expression = notation.parse(text, names=partial(read_name, terms, words_may_follow=True))
     except NotationError as error:
         raise explain(error, text, dice=True) from None
-    shown = Amount(None, write_once(expression, terms.show), write_once(expression), terms.secret())
+    shown = Amount(None, write_once(expression, terms.show), write_once(expression), terms.secret)
     return expression, terms.numbers(), shown
 
 
-class _Terms:
-    """Looks names up for one expression, and remembers what each was worth."""
+def has_dice(text: str, scope: Scope) -> bool:
+    """Whether the text is for `read_dice`: it holds dice or a saved roll. It never raises."""
+    terms = Terms(scope, dice=False)
+    try:
+        parse_arithmetic(text, partial(read_name, terms))
+    except (UserError, NotationError):
+        return bool(terms.rolls or DICE.search(text))
+    return False
 
-    def __init__(self, scope: Scope, levels: Names[Level] | None) -> None:
-        self.scope = scope
-        self.levels = levels
-        self.found: dict[str, _Term] = {}
 
-    def numbers(self) -> dict[str, int]:
-        return {label: term.number for label, term in self.found.items()}
+def check_fixed(text: str, sheet: Sheet) -> None:
+    """Refuses a saved roll in a formula that will be kept, such as a counter's maximum."""
+    terms = Terms(Scope(sheet, _nobody, bool), dice=False)
+    with suppress(UserError, NotationError):  # its other mistakes are for whoever reads it next
+        parse_arithmetic(text, partial(read_name, terms))
+    if terms.rolls:
+        raise UserError("sheet.no_fixed_value", name=terms.rolls[0].name)
 
-    def secret(self) -> bool:
-        return any(term.secret for term in self.found.values())
 
-    def show(self, leaf: Leaf) -> str:
-        if isinstance(leaf, Name):
-            return f"{leaf.label} {signed(self.found[leaf.label].number)}"
-        return str(leaf)
+def _nobody(typed: str) -> Sheet:
+    raise UserError("error.unknown_character", name=typed)
 
-    def exact(self, typed: str) -> str | None:
-        if self.levels and (levels := self.levels.exact(typed)):
-            return self._level(levels[0])
-        own = self.scope.own
-        if own and (name := own.traits.exact(typed)):
-            return self._trait(own, name)
-        for character, trait in _dotted(typed):
-            try:
-                sheet = self.scope.character(character)
-            except UserError:
-                continue
-            if name := sheet.traits.exact(trait):
-                return self._trait(sheet, name)
-        return None
 
-    def loose(self, typed: str) -> str:
-        own = self.scope.own
-        traits = own.traits.names.matching(typed) if own else []
-        levels = list(dict.fromkeys(self.levels.matching(typed))) if self.levels else []
-        if len(traits) + len(levels) > 1:
-            options = [*(trait.name for trait in traits), *(level.label for level in levels)]
-            raise UserError("error.ambiguous", name=typed, options=options[:8])
-        if levels:
-            return self._level(levels[0])
-        if own and traits:
-            return self._trait(own, traits[0].name)
-        if splits := _dotted(typed):
-            return self._someone_elses(*splits[0])
-        raise self._unknown(typed)
-
-    def _someone_elses(self, character: str, typed: str) -> str:
-        sheet = self.scope.character(character)
-        whole = not self.scope.may_abbreviate(sheet)
-        key = "error.unknown_whole_trait" if whole else "error.unknown_trait"
-        return self._trait(sheet, sheet.traits.names.one(typed, key, whole=whole).name)
-
-    def _unknown(self, typed: str) -> UserError:
-        own = self.scope.own
-        if self.levels:
-            error = self.levels.complaint(typed, "error.unknown_level", ambiguous=False)
-        elif own:
-            error = own.traits.names.complaint(typed, "error.unknown_trait", ambiguous=False)
-        else:
-            error = UserError("error.no_sheet_for_name", name=typed)
-        return UnknownTraitError(error.key, **error.values)
-
-    def _level(self, level: Level) -> str:
-        self.found[level.label] = _Term(level.number)
-        return level.label
-
-    def _trait(self, sheet: Sheet, name: str) -> str:
-        own = self.scope.own
-        label = name if own and own.id == sheet.id else f"{sheet.name}.{name}"
-        trait: Trait = sheet.traits.names.exact(name)[0]
-        link = (sheet, trait.link) if trait.link else None
-        self.found[label] = _Term(sheet.traits.value(name), sheet.npc, link)
-        return label
-
-    def with_attribute(self, tree: Node) -> Node:
-        added = [name for name, sign in signed_names(tree) if sign > 0]
-        link = self.found[added[0].label].link if len(added) == 1 else None
-        if link is None:
-            return tree
-        return _substitute(tree, added[0], Operation("+", added[0], Name(self._trait(*link))))
+def _with_attribute(tree: Node, terms: Terms) -> Node:
+    added = [name for name, sign in signed_names(tree) if sign > 0]
+    traits = [name for name in added if not terms.found[name.label].counter]
+    link = terms.found[traits[0].label].link if len(traits) == 1 else None
+    if link is None:
+        return tree
+    return _substitute(tree, traits[0], Operation("+", traits[0], Name(terms.trait(*link))))
 
 
 def _substitute(node: Node, skill: Name, total: Node, *, tight: bool = False) -> Node:
@@ -203,10 +130,3 @@ def _substitute(node: Node, skill: Name, total: Node, *, tight: bool = False) ->
                 _substitute(right, skill, total, tight=symbol != "+"),
             )
     return node
-
-
-def _dotted(typed: str) -> list[tuple[str, str]]:
-    """Each way to read `Character.trait`, last dot first, since names may hold dots."""
-    dots = [at for at, letter in enumerate(typed) if letter == "."]
-    splits = [(typed[:at].strip(), typed[at + 1 :].strip()) for at in reversed(dots)]
-    return [(character, trait) for character, trait in splits if fold(character) and fold(trait)]

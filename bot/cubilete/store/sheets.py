@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from threading import Lock
 from typing import Any
 
@@ -14,14 +13,13 @@ from cubilete.model.tables import Person, Table
 from cubilete.model.turns import Condition
 from cubilete.sheet_data.native import trait_objects
 from cubilete.sheet_data.sheet import Counter, Listing, SavedRoll, Sheet, Weapon
-from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.sheet_data.traits import Traits, shared_trait
 from cubilete.store import tables
 from cubilete.store.columns import columns_for, row_of, to_json
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import counters, sheets
 
 _CACHED_TRAITS = 40_000  # some 12 MB
-_shared_trait = lru_cache(maxsize=2048)(Trait)  # most sheets in a game have the same traits
 _AT_TABLE = sheets.c.table_id == bindparam("table")
 _SHEETS = select(*columns_for(Sheet, sheets))
 _ONE = _SHEETS.where(_AT_TABLE, sheets.c.id == bindparam("sheet"))
@@ -41,7 +39,18 @@ _LISTING = select(*(sheets.c[name] for name in Listing._fields)).where(
 @cached(LRUCache(_CACHED_TRAITS, getsizeof=lambda traits: len(traits) + 1), key=str, lock=Lock())
 def _traits(stored: str) -> Traits:
     """Keyed by the stored text itself, so it cannot go stale."""
-    return Traits(_shared_trait(**trait) for trait in json.loads(stored))
+    objects = json.loads(stored)
+    values = {trait["name"]: trait.pop("value") for trait in objects if "value" in trait}
+    return Traits((shared_trait(**trait) for trait in objects), values)
+
+
+def _stored(traits: Traits) -> str:
+    """A formula is stored with its value, so that reading a sheet parses nothing."""
+    objects = trait_objects(traits)
+    for trait, written in zip(traits, objects, strict=True):
+        if trait.formula is not None:
+            written["value"] = traits.value(trait.name)
+    return to_json(objects)
 
 
 def _sheet(row: Sequence[Any]) -> Sheet:
@@ -80,7 +89,7 @@ def add(db: Connection, table: Table, name: str, owner: Person | None, traits: T
     tables.save(db, table)
     values = {"table_id": table.id, "name": name, "version": 1, "active": False}
     values |= {"owner_id": owner and owner.id, "owner_name": owner.name if owner else ""}
-    values |= {"traits": to_json(trait_objects(traits))}
+    values |= {"traits": _stored(traits)}
     return _sheet(db.execute(insert(sheets).returning(*_SHEETS.selected_columns), values).one())
 
 
@@ -110,7 +119,7 @@ def rewrite(
     saved_rolls: tuple[SavedRoll, ...] | None = None,
 ) -> None:
     """Replace the parts that are given, on the sheet and on its copies in any fight."""
-    written = None if traits is None else to_json(trait_objects(traits))
+    written = None if traits is None else _stored(traits)
     given = {"traits": written, "weapons": weapons, "saved_rolls": saved_rolls}
     values = {name: value for name, value in given.items() if value is not None}
     table_id = db.scalar(select(sheets.c.table_id).where(sheets.c.id == sheet_id))

@@ -61,6 +61,7 @@ SYSTEM = System(
     margin=lambda stakes, total: stakes.value - total,
     option="mod",
     levels=sombra.MODIFIERS,
+    abbreviations={"very_easy": "MF", "easy": "F", "normal": "N", "hard": "Dif", "very_hard": "MD"},
     expand=_expand_grades,
     links=True,
     contests=Contests(_throw, _judge, _contest_odds, has_tiebreak=True),

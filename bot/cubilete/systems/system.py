@@ -54,6 +54,8 @@ class System:
     """The option that makes a roll harder."""
     levels: Mapping[str, int] = field(default_factory=dict)
     """That option's named values, by their key under `level.` in the catalogues."""
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+    """By the same keys. A trait with exactly such a name comes first."""
     expand: Callable[[str], str] = str
     """Rewrites the system's own shorthand in that option as plain arithmetic."""
     without_option: str | None = None
@@ -72,13 +74,14 @@ class System:
 
 @cache
 def _level_names(system: System, language: str) -> Names[Level]:
-    return Names(
-        dict.fromkeys(
-            (catalogue(typed)[f"level.{key}"], Level(catalogue(language)[f"level.{key}"], number))
-            for key, number in system.levels.items()
-            for typed in LANGUAGES
-        )
+    levels = {
+        key: Level(catalogue(language)[f"level.{key}"], number, system.abbreviations.get(key, ""))
+        for key, number in system.levels.items()
+    }
+    named = (
+        (catalogue(typed)[f"level.{key}"], levels[key]) for key in levels for typed in LANGUAGES
     )
+    return Names(dict.fromkeys(named), shown=lambda level: level.label)
 
 
 @lru_cache(maxsize=4096)

@@ -17,10 +17,14 @@ from cubilete_rules.notation.tree import (
     Node,
     Number,
     Operation,
+    leaves,
 )
 
-NameReader = Callable[[str, int], tuple[str, int] | None]
-"""Given the text and a position, returns the label of the name there and where it ends."""
+NameReader = Callable[[str, int], tuple[str | Expression, int] | None]
+"""Given the text and a position, returns the name there and where it ends.
+
+The name is a label for a number, or an expression to roll in its place.
+"""
 
 # One character for one, so that positions still point into the original.
 _PLAIN = str.maketrans("×·⋅∙÷−‐‑‒–—―", "****/-------")
@@ -86,6 +90,7 @@ class _Parser:
         self.depth = 0
         self.dice_count = 0
         self.has_dsharp = False
+        self.last_inlined: Brackets | None = None
 
     def peek(self) -> str:
         """Skip spaces, and give the next character or "" at the end."""
@@ -103,6 +108,8 @@ class _Parser:
         if not 1 <= repeats <= errors.MAX_REPEATS:
             raise NotationError(Problem.REPEAT_COUNT, 0, errors.MAX_REPEATS)
         root, comparison = self.sum(), None
+        if self.last_inlined is root:
+            root = self.last_inlined.inner
         start = self.at
         if found := self.take(_COMPARISON):
             comparison = _comparison(found[0], start), self.sum()
@@ -151,13 +158,22 @@ class _Parser:
         if self.dice_allowed and (found := self.take(_DICE)):
             return self.dice(int(found[1] or 1), found[2].lower(), start)
         if self.names and (name := self.names(self.text, start)):
-            label, self.at = name
-            return Name(label)
+            meant, self.at = name
+            return Name(meant) if isinstance(meant, str) else self.inlined(meant._root, start)
         if found := self.take(_NUMBER):
             if int(found[0]) > errors.MAX_NUMBER:
                 raise NotationError(Problem.TOO_LARGE, start, errors.MAX_NUMBER)
             return Number(int(found[0]))
         raise NotationError(Problem.EXPECTED_VALUE, start)
+
+    def inlined(self, node: Node, start: int) -> Node:
+        for leaf in leaves(node):
+            if isinstance(leaf, DSharp) and self.has_dsharp:
+                raise NotationError(Problem.PLAIN_DSHARP_ONLY, start)
+            self.has_dsharp |= isinstance(leaf, DSharp)
+            self.dice_count += leaf.count if isinstance(leaf, Dice) else isinstance(leaf, DSharp)
+        self.last_inlined = Brackets(node)
+        return self.last_inlined if isinstance(node, Operation) else node
 
     def brackets(self) -> Node:
         start = self.at

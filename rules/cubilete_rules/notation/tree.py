@@ -138,3 +138,21 @@ def signed_names(node: Node, sign: int = 1) -> Iterator[tuple[Name, int]]:
         yield from signed_names(node.operand, -sign)
     elif isinstance(node, Brackets):
         yield from signed_names(node.inner, sign)
+
+
+def leaves(node: Node) -> Iterator[Leaf]:
+    if isinstance(node, Operation):
+        yield from leaves(node.left)
+        yield from leaves(node.right)
+    elif isinstance(node, Negative):
+        yield from leaves(node.operand)
+    elif isinstance(node, Brackets):
+        yield from leaves(node.inner)
+    elif not isinstance(node, Number):
+        yield node
+
+
+def total_of(expression: Expression) -> Node | None:
+    """The expression's tree, if it is one total with no repeats, comparison or words."""
+    plain = expression.repeats == 1 and not (expression._comparison or expression.comment)
+    return expression._root if plain else None

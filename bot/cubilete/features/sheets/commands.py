@@ -2,10 +2,20 @@
 
 from dataclasses import replace
 
-from cubilete.features.sheets import actions, editing, files, routes
+from cubilete.features.sheets import actions, editing, files, routes, weapons
 from cubilete.model import limits
 from cubilete.play.context import reads, writes
-from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME, Kind, Option, choice, flag, user
+from cubilete.play.options import (
+    ANY_CHARACTER,
+    CHARACTER,
+    NAME,
+    VALUE,
+    Kind,
+    Option,
+    choice,
+    flag,
+    user,
+)
 from cubilete.play.wiring import command, reading, writing
 
 _TRAITS = Option("traits", Kind.PASTE, maximum=limits.PASTE_LENGTH)
@@ -19,6 +29,16 @@ COMMANDS = (
         writes(editing.unset),
         Option("traits", about="unset", complete=editing.complete_trait).required,
         CHARACTER,
+    ),
+    command(
+        "sheet weapon",
+        writes(weapons.weapon),
+        replace(NAME, about="weapon_name", complete=weapons.complete_name).required,
+        replace(VALUE, about="weapon_value", is_required=False),
+        Option("damage", about="weapon_damage"),
+        flag("ranged", "weapon_ranged"),
+        CHARACTER,
+        flag("remove", "weapon_remove"),
     ),
     command("sheet edit", reads(editing.edit), CHARACTER),
     command("sheet list", reads(actions.list_)),

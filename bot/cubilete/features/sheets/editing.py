@@ -1,22 +1,22 @@
 """Writing traits by hand: `/sheet create`, `set`, `unset` and `edit`, and their forms."""
 
-import re
 from dataclasses import replace
 
 from cubilete.features.sheets import reports, routes
 from cubilete.features.sheets.actions import check_name_is_free, noted
-from cubilete.features.sheets.saving import check_counters_survive, check_may_create, save_new
+from cubilete.features.sheets.saving import check_may_create, rewrite, save_new
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Button, Choice, Field, File, Form, Reply, whisper
 from cubilete.play import characters, questions
 from cubilete.play.completion import Others, plainly
 from cubilete.play.context import Context
-from cubilete.sheet_data.binding import Line, bind
+from cubilete.sheet_data import changes
+from cubilete.sheet_data.binding import Bound
+from cubilete.sheet_data.lines import Line, refuse_mistakes
 from cubilete.sheet_data.names import checked_name
-from cubilete.sheet_data.reader import Reading, read_edited, read_text
-from cubilete.sheet_data.sheet import Portable, Sheet
-from cubilete.sheet_data.traits import Traits
+from cubilete.sheet_data.reader import Reading, read_changes, read_edited, read_text
+from cubilete.sheet_data.sheet import Part, Portable, Sheet
 from cubilete.sheet_data.writing import to_line
 from cubilete.store import sheets
 
@@ -77,49 +77,54 @@ def retry(ctx: Context, to: routes.Retry) -> Form:
 
 
 def set_(ctx: Context, traits: str, character: str = "") -> Reply:
-    sheet, reading = characters.changeable(ctx, character), read_text(traits)
-    if len(reading.characters) > 1:
-        raise UserError("sheet.roster_pasted")
-    bound = bind(reading.characters[0].entries, onto=sheet.traits)
-    if not bound.changed:
-        raise UserError("reader.nothing")
-    _save(ctx, sheet, bound.traits)
-    words = ctx.words
-    added = [trait.name for trait in bound.changed if not sheet.traits.exact(trait.name)]
-    before = [to_line(old) for t in bound.changed for old in sheet.traits.names.exact(t.name)]
+    sheet, words = characters.changeable(ctx, character), ctx.words
+    before = sheet.portable()
+    bound = _strict(read_changes(traits, before))
+    _save(ctx, sheet, bound.sheet, [p for p in bound.sheet.parts if p not in bound.changed])
+    earlier = {changes.key(part): part for part in before.parts}
+    added = [part.name for part in bound.changed if changes.key(part) not in earlier]
+    old = [
+        to_line(earlier[k], words.language)
+        for p in bound.changed
+        if (k := changes.key(p)) in earlier
+    ]
     report = reports.report(
         words,
         words.say("sheet.updated", name=sheet.name),
-        reports.understood(words, bound.traits, bound.changed),
-        [*reading.skipped, *bound.skipped],
-        words.say("sheet.before", traits=before) if before else None,
+        reports.understood(words, bound.sheet.traits, bound.changed),
+        bound.skipped,
+        words.say("sheet.before", traits=old) if old else None,
         words.say("sheet.added", names=added) if added else None,
     )
     return noted(ctx, sheet, report)
 
 
+def _strict(bound: Bound) -> Bound:
+    refuse_mistakes(bound.skipped)
+    if not bound.changed:
+        raise UserError("reader.nothing")
+    return bound
+
+
 def unset(ctx: Context, traits: str, character: str = "") -> Reply:
     sheet = characters.changeable(ctx, character)
-    typed = [traits] if sheet.traits.exact(traits) else re.split(r"[,;](?![^()]*\))", traits)
-    names = [
-        sheet.traits.names.one(name.strip(), "error.unknown_whole_trait", whole=True).name
-        for name in typed
-        if name.strip()
-    ]
-    if not names:
-        raise UserError("error.name_empty")
-    _save(ctx, sheet, sheet.traits.without(set(names)))
+    removed = changes.named(sheet.portable(), traits)
+    after = changes.without(sheet.portable(), removed)
+    _save(ctx, sheet, after, after.parts)
+    names = [part.name for part in removed]
     return noted(ctx, sheet, whisper(ctx.words.say("sheet.removed", names=names, name=sheet.name)))
 
 
-def _save(ctx: Context, sheet: Sheet, traits: Traits) -> None:
-    check_counters_survive(ctx, sheet, traits)
-    sheets.rewrite(ctx.db, sheet.id, traits=traits)
+def _save(ctx: Context, sheet: Sheet, after: Portable, kept: list[Part]) -> None:
+    counters = sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
+    changes.check_unused(sheet.traits, after.traits, [*kept, *counters])
+    rewrite(ctx, sheet.id, after)
 
 
 def edit(ctx: Context, character: str = "") -> Form:
     sheet = characters.changeable(ctx, character)
-    return _edit_form(ctx, sheet, sheet.version, list(map(to_line, sheet.traits)))
+    lines = [to_line(part, ctx.words.language) for part in sheet.portable().parts]
+    return _edit_form(ctx, sheet, sheet.version, lines)
 
 
 def _edit_form(ctx: Context, sheet: Sheet, version: int, lines: list[str]) -> Form:
@@ -145,15 +150,15 @@ def edit_from_form(ctx: Context, to: routes.Edit, *boxes: str) -> Reply:
         stale = words.mistake(UserError("sheet.stale_form", name=sheet.name))
         return Reply(stale, file=File("sheet.txt", text.encode()), private=True, failed=True)
     try:
-        traits, skipped = read_edited(text, sheet.traits)
-        _save(ctx, sheet, traits)
+        after, _, skipped = _strict(read_edited(text, sheet.portable()))
+        _save(ctx, sheet, after, [])
     except UserError as error:
         return _returned(ctx, error, routes.Returned(text, sheet=sheet.id, version=to.version))
-    removed = [trait.name for trait in sheet.traits if not traits.exact(trait.name)]
+    removed = changes.lost(sheet.portable(), after)
     report = reports.report(
         words,
         words.say("sheet.updated", name=sheet.name),
-        reports.understood(words, traits, list(traits)),
+        reports.understood(words, after.traits, after.parts),
         skipped,
         words.say("sheet.removed", names=removed, name=sheet.name) if removed else None,
     )
@@ -162,4 +167,4 @@ def edit_from_form(ctx: Context, to: routes.Edit, *boxes: str) -> Reply:
 
 def complete_trait(ctx: Context, typed: str, others: Others) -> list[Choice]:
     sheet = characters.changeable(ctx, others.get("character", ""))
-    return plainly([trait.name for trait in sheet.traits], typed)
+    return plainly(list(dict.fromkeys(part.name for part in sheet.portable().parts)), typed)

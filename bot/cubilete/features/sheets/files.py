@@ -15,8 +15,8 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import NO_TEXT, File, Reply
 from cubilete.play import characters, questions
 from cubilete.play.context import Context, Job
-from cubilete.sheet_data import native
-from cubilete.sheet_data.binding import Line
+from cubilete.sheet_data import changes, native
+from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.reader import read_file
 from cubilete.sheet_data.sheet import Portable, Sheet
@@ -71,7 +71,11 @@ def _targets(ctx: Context, found: list[Portable]) -> list[Sheet | None]:
             raise UserError("sheet.name_taken", name=other.name)
         targets.append(target := characters.by_id(ctx, other.id) if other else None)
         if target and sheet.counters is None:
-            saving.check_counters_survive(ctx, target, sheet.traits)
+            changes.check_unused(
+                target.traits,
+                sheet.traits,
+                sheets.counters_of(ctx.db, target.id, hidden_too=ctx.is_gm),
+            )
     saving.check_may_create(ctx, npc=any(s.npc for s in found), count=targets.count(None))
     return targets
 
@@ -94,10 +98,10 @@ def _import(ctx: Context, found: list[Portable], report: Reply) -> Reply:
 
 def _losses(ctx: Context, found: list[Portable], targets: list[Sheet | None]) -> Markup | None:
     lost = {
-        trait.name: None
+        name: None
         for sheet, target in zip(found, targets, strict=True)
-        for trait in (target.traits if target else ())
-        if not sheet.traits.exact(trait.name)
+        if target
+        for name in changes.lost(target.portable(), changes.carried_over(target.portable(), sheet))
     }
     names = shorten(", ".join(lost), _LISTED_LENGTH)
     return ctx.words.say("sheet.would_lose", names=names, count=len(lost)) if lost else None
@@ -119,7 +123,7 @@ def confirm_import(ctx: Context, to: routes.Import) -> Reply:
 def _apply(ctx: Context, found: list[Portable], targets: list[Sheet | None]) -> Reply:
     for sheet, target in zip(found, targets, strict=True):
         if target:
-            sheets.rewrite(ctx.db, target.id, traits=sheet.traits)
+            saving.rewrite(ctx, target.id, changes.carried_over(target.portable(), sheet))
             saving.replace_counters(ctx, target.id, sheet)
         else:
             saving.add(ctx, sheet)
@@ -139,7 +143,7 @@ def _apply(ctx: Context, found: list[Portable], targets: list[Sheet | None]) -> 
 
 def portable(ctx: Context, sheet: Sheet, *, hidden_too: bool) -> Portable:
     counters = sheets.counters_of(ctx.db, sheet.id, hidden_too=hidden_too)
-    return Portable(sheet.name, sheet.traits, tuple(counters), sheet.npc)
+    return sheet.portable(tuple(counters))
 
 
 def export(ctx: Context, character: str = "", format: str = "json") -> Reply:

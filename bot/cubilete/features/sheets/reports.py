@@ -5,21 +5,32 @@ from collections.abc import Sequence
 from cubilete.features.counters.cards import counter_line
 from cubilete.features.sheets.cards import trait_line
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, join
+from cubilete.language.markup import Markup, bold, escape, join
 from cubilete.language.text import shorten
 from cubilete.model.reply import Card, Reply, Tone
 from cubilete.play import parts
-from cubilete.sheet_data.binding import Line
-from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.lines import Line
+from cubilete.sheet_data.sheet import Part, Portable, SavedRoll, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.sheet_data.writing import to_line
 
 
-def understood(words: Words, traits: Traits, changed: Sequence[Trait]) -> Markup:
-    plain = {trait for trait in changed if trait.formula is None and not trait.link}
+def understood(words: Words, traits: Traits, changed: Sequence[Part]) -> Markup:
+    named = [part for part in changed if isinstance(part, Trait)]
     return parts.lines(
-        join(trait_line(traits, trait) for trait in changed if trait in plain),
-        *(trait_line(traits, trait) for trait in changed if trait not in plain),
-        words.say("sheet.link_note") if any(trait.link for trait in changed) else None,
+        join(trait_line(traits, t) for t in named if t.formula is None and not t.link),
+        *(trait_line(traits, t) for t in named if t.formula is not None or t.link),
+        *(escape(f"🎲 {to_line(part)}") for part in changed if isinstance(part, SavedRoll)),
+        weapon_lines(words, [part for part in changed if isinstance(part, Weapon)]),
+        words.say("sheet.link_note") if any(trait.link for trait in named) else None,
+    )
+
+
+def weapon_lines(words: Words, weapons: Sequence[Weapon]) -> Markup:
+    lacking = any(not (weapon.value and weapon.damage) for weapon in weapons)
+    return parts.lines(
+        *(escape(f"⚔️ {to_line(weapon, words.language)}") for weapon in weapons),
+        words.say("sheet.weapon_lacks") if lacking else None,
     )
 
 
@@ -29,7 +40,7 @@ def whole(words: Words, sheets: Sequence[Portable]) -> Markup:
         *(
             parts.lines(
                 bold(sheet.name or "") if len(sheets) > 1 else None,
-                understood(words, sheet.traits, list(sheet.traits)),
+                understood(words, sheet.traits, sheet.parts),
                 *(counter_line(counter, sheet.traits) for counter in sheet.counters or ()),
             )
             for sheet in sheets

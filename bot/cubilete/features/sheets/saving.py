@@ -8,9 +8,8 @@ from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
 from cubilete.play.context import Context
-from cubilete.sheet_data.binding import Line
-from cubilete.sheet_data.sheet import Portable, Sheet
-from cubilete.sheet_data.traits import Traits, names_in
+from cubilete.sheet_data.lines import Line
+from cubilete.sheet_data.sheet import Portable
 from cubilete.store import sheets
 
 
@@ -21,18 +20,17 @@ def check_may_create(ctx: Context, *, npc: bool, count: int = 1) -> None:
         raise UserError("error.too_many_sheets", limit=limits.SHEETS)
 
 
-def check_counters_survive(ctx: Context, sheet: Sheet, traits: Traits) -> None:
-    """Refuses to remove what a counter's maximum needs. A hidden counter may not be named."""
-    for counter in sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm):
-        if counter.maximum and sheet.traits.binds(counter.maximum):
-            needed = names_in(sheet.traits.parse(counter.maximum))
-            if lost := sorted(name for name in needed if not traits.exact(name)):
-                raise UserError("error.trait_in_use", name=lost[0], users=[counter.name])
+def rewrite(ctx: Context, sheet_id: int, sheet: Portable) -> None:
+    sheets.rewrite(
+        ctx.db, sheet_id, traits=sheet.traits, weapons=sheet.weapons, saved_rolls=sheet.saved_rolls
+    )
 
 
 def add(ctx: Context, sheet: Portable) -> None:
     assert sheet.name
     made = sheets.add(ctx.db, ctx.table, sheet.name, None if sheet.npc else ctx.me, sheet.traits)
+    if sheet.weapons or sheet.saved_rolls:
+        rewrite(ctx, made.id, sheet)
     if not sheet.npc:
         sheets.activate(ctx.db, ctx.table.id, ctx.me.id, made.id)
     replace_counters(ctx, made.id, sheet)

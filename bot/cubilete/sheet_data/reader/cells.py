@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Entry, Line
+from cubilete.sheet_data.entries import Entry
+from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.reader import vocabulary
 from cubilete.sheet_data.reader.phrases import (
     cut_note,

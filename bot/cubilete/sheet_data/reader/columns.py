@@ -7,8 +7,9 @@ from cubilete.language.text import fold
 from cubilete.sheet_data.reader import vocabulary
 from cubilete.sheet_data.reader.phrases import is_number, whole_number
 from cubilete.sheet_data.reader.rows import Row
-from cubilete.sheet_data.sheet import Counter
+from cubilete.sheet_data.sheet import Counter, Weapon
 
+_OUR_COLUMNS = ("formula", "counter", "maximum", "weapon", "attack", "damage", "npc")
 _ONLY_NAMES = vocabulary.NAME_COLUMN - vocabulary.LINK_COLUMN
 
 
@@ -34,7 +35,7 @@ class Columns:
         roles = {"name": name, "value": values[0]}
         if others := [at for at in links if at != name]:
             roles["link"] = others[0]
-        roles |= {w: at for at, w in enumerate(words) if w in ("formula", "counter", "maximum")}
+        roles |= {w: at for at, w in enumerate(words) if w in _OUR_COLUMNS}
         before_name = enumerate(words[: min(name, values[0])])
         return cls(roles, frozenset(at for at, w in before_name if w in vocabulary.INDEX_COLUMN))
 
@@ -49,6 +50,16 @@ class Columns:
         value = whole_number(self._cell(row, "value"))
         maximum = self._cell(row, "maximum") or None
         return Counter(self._cell(row, "name"), value, maximum, hidden=kind == "hidden")
+
+    def weapon(self, row: Row) -> Weapon | None:
+        kind = fold(self._cell(row, "weapon"))
+        if kind not in ("melee", "ranged"):
+            return None
+        name, value, damage = (self._cell(row, role) for role in ("name", "attack", "damage"))
+        return Weapon(name, value or None, damage or None, ranged=kind == "ranged")
+
+    def npc(self, row: Row) -> bool:
+        return fold(self._cell(row, "npc")) == "yes"
 
     def arrange(self, row: Row) -> Row:
         """The row as name, value, and then whatever else it holds."""

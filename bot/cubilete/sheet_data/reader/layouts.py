@@ -3,16 +3,17 @@
 import re
 
 from cubilete.language.text import fold
-from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Line, blaming
+from cubilete.sheet_data.entries import Entry, WeaponEntry
+from cubilete.sheet_data.lines import Line, skipping
 from cubilete.sheet_data.reader import vocabulary
+from cubilete.sheet_data.reader.arms import read_weapon_line, read_weapon_row, weapon_columns
 from cubilete.sheet_data.reader.cells import is_grid_row, read_row
 from cubilete.sheet_data.reader.columns import Columns
 from cubilete.sheet_data.reader.phrases import is_number, unbullet
 from cubilete.sheet_data.reader.reading import Found, Reading
 from cubilete.sheet_data.reader.roster import read_roster
-from cubilete.sheet_data.reader.rows import Row
+from cubilete.sheet_data.reader.rows import Row, tidy_cell
 from cubilete.sheet_data.reader.stacked import pair_up
 
 _TITLE = re.compile(
@@ -28,9 +29,18 @@ def read_rows(rows: list[Row]) -> Reading:
     rows, skipped = _without_notes(pair_up(rows))
     _refuse_mixed_columns(rows)
     in_grid = any(is_grid_row(row.cells) for row in rows)
-    columns = None
+    columns = arms = None
     for row in rows:
-        with blaming(row.line):
+        if arms and len(row.cells) > 1 and not Columns.from_heading(row):
+            read_weapon_row(row, arms, found)
+            continue
+        if arms := weapon_columns(row):
+            continue
+        if not columns and read_weapon_line(row.line, tidy_cell(row.line.text), found):
+            continue
+        entries: list[Entry] = []
+        left: list[str] = []
+        with skipping(row.line, skipped):
             if heading := Columns.from_heading(row):
                 columns, in_grid = heading, True
                 skipped.append(row.line)
@@ -38,10 +48,12 @@ def read_rows(rows: list[Row]) -> Reading:
             if columns and (counter := columns.counter(row)):
                 found.counters.append((row.line, counter))
                 continue
+            found.npc |= bool(columns and columns.npc(row))
+            if columns and (weapon := columns.weapon(row)):
+                found.weapons.append(WeaponEntry(row.line, weapon))
+                continue
             entries, left = read_row(columns.arrange(row) if columns else row, in_grid=in_grid)
         found.entries += entries
-        if len(found.entries) > 2 * limits.TRAITS:
-            raise UserError("error.too_many_traits", limit=limits.TRAITS)
         if left or not entries:
             skipped.append(Line(row.line.number, ", ".join(left)) if entries else row.line)
             found.name = found.name or _character_name(row)

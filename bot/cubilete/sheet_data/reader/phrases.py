@@ -7,8 +7,10 @@ from decimal import Decimal
 from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Entry, Line
+from cubilete.sheet_data.entries import Entry
+from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.reader import vocabulary
+from cubilete.sheet_data.saved_rolls import DICE
 
 _LETTER = r"[^\W\d_]"
 _BRACKET = r"\((?:[^()]|\([^()]*\))*\)"
@@ -35,7 +37,6 @@ _SEVERAL = re.compile(
     rf"{_NAME}{_BRACKETS}[\s:=]+(?:[(\[]?{_NUMBER}(?![-:]\d)[)\]]?[\s+=/|]*){{2,}}+\.?"
 )
 _UNCLEAR_SIGN = re.compile(rf"{_NAME}(?:(?<=\d)(?<!{_LETTER}\d)|\s*[:=]\s*-\s+\d+)")
-_DICE = re.compile(r"\b\d*d\d+", re.IGNORECASE)
 _HEADING = re.compile(rf"({_NAME})\s*:\s*(?={_LETTER})")
 _NOTE = re.compile(rf"(?<!\w)({_LETTER}+)\s*:")
 _MOST_WORDS = 6
@@ -43,6 +44,17 @@ _MOST_WORDS = 6
 
 def unbullet(text: str) -> str:
     return _BULLET.sub("", text)
+
+
+def split_list(text: str) -> list[str]:
+    """At the commas, semicolons and full stops that are outside brackets and numbers."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(r"[();]|,(?!\d)|(?<!\d),|\.(?= [^\W\d]|$)", text):
+        depth = max(0, depth + (mark[0] == "(") - (mark[0] == ")"))
+        if not depth and mark[0] != ")":
+            parts.append(text[start : mark.start()])
+            start = mark.end()
+    return list(filter(None, map(str.strip, [*parts, text[start:]])))
 
 
 def first_word(text: str) -> str:
@@ -138,7 +150,9 @@ def _read_rest(line: Line, text: str) -> list[Entry] | None:
 def with_formula(entry: Entry, text: str, *, certain: bool = False) -> list[Entry] | None:
     """`certain` says that an equals sign announced it, so a slip in it is an error, not prose."""
     formula = re.sub(r"(?<=[\w)]) [xX] (?=[\w(])", " * ", text.strip().removesuffix("."))
-    if _DICE.search(formula) or len(formula) > limits.VALUE_LENGTH:
+    if certain and DICE.search(formula):
+        return [replace(entry, formula=formula)]
+    if DICE.search(formula) or len(formula) > limits.VALUE_LENGTH:
         return None
     if certain and "=" in formula:
         raise UserError("reader.two_formulas")

@@ -1,9 +1,11 @@
 """What the reader found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Entry, Line, bind, blaming
+from cubilete.sheet_data.binding import bind
+from cubilete.sheet_data.entries import Entry, WeaponEntry
+from cubilete.sheet_data.lines import Line, once_each, refuse_mistakes, skipping
 from cubilete.sheet_data.native import checked_counters
 from cubilete.sheet_data.sheet import Counter, Portable
 
@@ -14,8 +16,22 @@ class Found:
 
     name: str | None = None
     entries: list[Entry] = field(default_factory=list)
+    weapons: list[WeaponEntry] = field(default_factory=list)
     counters: list[tuple[Line, Counter]] = field(default_factory=list)
+    skipped: list[Line] = field(default_factory=list)
+    npc: bool = False
     exact: Portable | None = None
+
+    def bound(self) -> tuple[Portable, list[Line]]:
+        if self.exact:
+            return self.exact, []
+        sheet, _, skipped = bind(self.entries, self.weapons)
+        counters: tuple[Counter, ...] = ()
+        for line, counter in self.counters:
+            with skipping(line, skipped):
+                counters = checked_counters((*counters, counter))
+        sheet = replace(sheet, name=self.name, npc=self.npc, counters=counters or None)
+        return sheet, once_each([*self.skipped, *skipped])
 
 
 @dataclass(slots=True)
@@ -27,16 +43,10 @@ class Reading:
         """Each character as a whole sheet, and every line that was skipped."""
         sheets, skipped = [], list(self.skipped)
         for found in self.characters:
-            if found.exact:
-                sheets.append(found.exact)
-                continue
-            bound = bind(found.entries)
-            skipped += bound.skipped
-            counters: tuple[Counter, ...] = ()
-            for line, counter in found.counters:
-                with blaming(line):
-                    counters = checked_counters((*counters, counter))
-            sheets.append(Portable(found.name, bound.traits, counters or None))
-        if not any(found.exact for found in self.characters) and not any(s.traits for s in sheets):
+            sheet, passed_over = found.bound()
+            sheets.append(sheet)
+            skipped += passed_over
+        refuse_mistakes(skipped := once_each(skipped))
+        if not any(found.exact for found in self.characters) and not any(s.parts for s in sheets):
             raise UserError("reader.nothing")
-        return sheets, sorted(skipped, key=lambda line: line.number)
+        return sheets, skipped

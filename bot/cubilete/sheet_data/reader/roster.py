@@ -5,7 +5,7 @@ from dataclasses import replace
 from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Line, blaming
+from cubilete.sheet_data.lines import Line, skipping
 from cubilete.sheet_data.reader import vocabulary
 from cubilete.sheet_data.reader.phrases import is_number, labelled, whole_number
 from cubilete.sheet_data.reader.reading import Found, Reading
@@ -70,7 +70,7 @@ def _read(heading: Row, body: list[Row], names: int, columns: list[int]) -> Read
         if fold(name) in vocabulary.TOTAL | {""} or not any(is_number(c) for c in row.cells):
             reading.skipped.append(row.line)
             continue
-        with blaming(row.line):
+        with skipping(row.line, reading.skipped):
             if earlier := seen.get(fold(name)):
                 raise UserError("reader.twice", name=name, line=earlier.number)
             if any(map(is_number, row.cells[len(heading.cells) :])):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cubilete.language.text import clean, plain_punctuation, visible
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Line
+from cubilete.sheet_data.lines import Line
 
 MAX_CELLS = 200_000
 _MAX_CELL_LENGTH = 20_000

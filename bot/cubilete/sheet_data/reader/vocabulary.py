@@ -37,3 +37,13 @@ VALUE_COLUMN = _words(
 )
 OTHER_NUMBER_COLUMN = TOTAL | _words("base bono bonus mod modificador modifier coste cost")
 LINK_COLUMN = _words("link vinculo enlace atributo attribute")
+
+WEAPONS = _words("arma armas weapon weapons armamento")
+DAMAGE = _words("daño dano damage dmg")
+WEAPON_VALUE = _words("habilidad skill valor value tirada roll ataque attack")
+WEAPON_FIGURES = _words(
+    """alcance range iniciativa initiative municion ammo cargador balas peso weight precio price
+    coste cost cadencia rof precision accuracy penetracion critico critical tipo type notas notes
+    recarga reload manos hands bono bonus"""
+)
+NOTHING = _words("ninguna ninguno nada no none nothing")

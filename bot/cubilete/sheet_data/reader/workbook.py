@@ -9,7 +9,7 @@ from typing import Any
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.binding import Line
+from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.reader.rows import MAX_CELLS, Row, tidy_cell
 
 

@@ -1,0 +1,87 @@
+"""Taking things off a sheet without breaking what stays."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cubilete.language.text import fold
+from cubilete.model.errors import UserError
+from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.saved_rolls import roll_needs
+from cubilete.sheet_data.sheet import Counter, Part, Portable, SavedRoll, Weapon
+from cubilete.sheet_data.traits import Trait, Traits, names_in
+from cubilete.sheet_data.weapons import weapon_needs
+
+
+def lost(before: Portable, after: Portable) -> list[str]:
+    """The names of the traits, saved rolls and weapons that are gone."""
+    kept = {key(part) for part in after.parts}
+    gone = [part for part in before.parts if key(part) not in kept]
+    return [p.name for p in gone if not (isinstance(p, Trait) and after.traits.exact(p.name))]
+
+
+def key(part: Part) -> tuple[bool, str]:
+    """A weapon may share its name with a trait, and a saved roll may not."""
+    return isinstance(part, Weapon), fold(part.name)
+
+
+def named(sheet: Portable, text: str) -> list[Part]:
+    """What a list of whole names means. A weapon gives way to a trait of the same name."""
+    taken = {fold(part.name) for part in sheet.parts if not isinstance(part, Weapon)}
+    parts = (p for p in sheet.parts if not (isinstance(p, Weapon) and fold(p.name) in taken))
+    names = Names((part.name, part) for part in parts)
+    typed = [text] if names.exact(text) else map(str.strip, re.split(r"[,;](?![^()]*\))", text))
+    found = [names.one(name, "error.unknown_whole_trait", whole=True) for name in typed if name]
+    if not found:
+        raise UserError("error.name_empty")
+    return found
+
+
+def without(sheet: Portable, removed: Sequence[Part]) -> Portable:
+    gone = set(removed)
+    traits = [trait for trait in sheet.traits if trait not in gone]
+    return replace(
+        sheet,
+        traits=Traits(traits, {trait.name: sheet.traits.value(trait.name) for trait in traits}),
+        weapons=tuple(weapon for weapon in sheet.weapons if weapon not in gone),
+        saved_rolls=tuple(roll for roll in sheet.saved_rolls if roll not in gone),
+    )
+
+
+def check_unused(before: Traits, after: Traits, users: Iterable[Part | Counter]) -> None:
+    """Refuses the loss of a trait that one of `users` needs."""
+    names = {trait.name for trait in after}
+    gone = {t.name for t in before if t.name not in names and not after.exact(t.name)}
+    uses = [(user.name, _needs(user, before) & gone) for user in users] if gone else []
+    if needed := [name for _, names in uses for name in names]:
+        name = min(needed, key=fold)
+        named = [user for user, names in uses if name in names]
+        raise UserError("error.trait_in_use", name=name, users=named[:10])
+
+
+def carried_over(before: Portable, after: Portable) -> Portable:
+    """A file that has no weapons, or no saved rolls, keeps those that its traits can serve."""
+    names = {fold(trait.name) for trait in after.traits}
+
+    def served(part: Part) -> bool:
+        return {fold(name) for name in _needs(part, before.traits)} <= names
+
+    rolls = (r for r in before.saved_rolls if fold(r.name) not in names)
+    return replace(
+        after,
+        weapons=after.weapons or tuple(filter(served, before.weapons)),
+        saved_rolls=after.saved_rolls or tuple(filter(served, rolls)),
+    )
+
+
+def _needs(user: Part | Counter, traits: Traits) -> set[str]:
+    if isinstance(user, Weapon):
+        return weapon_needs(user, traits)
+    if isinstance(user, SavedRoll):
+        return roll_needs(user, traits)
+    if isinstance(user, Trait):
+        return traits.needs(user)
+    try:
+        return names_in(traits.parse(user.maximum or "0"))
+    except UserError:  # a hidden counter's maximum may name a trait that has since gone
+        return set()

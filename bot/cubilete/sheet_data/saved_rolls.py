@@ -1,0 +1,38 @@
+"""A sheet's lines that hold dice, such as `Curar = 1d6+Medicina`."""
+
+import re
+from functools import partial
+
+from cubilete.model import limits
+from cubilete.model.errors import UserError, explain
+from cubilete.sheet_data.scanning import read_name
+from cubilete.sheet_data.sheet import SavedRoll
+from cubilete.sheet_data.traits import Traits, names_in, plain_signs
+from cubilete_rules import notation
+from cubilete_rules.notation.tree import Name, leaves, total_of
+
+DICE = re.compile(r"(?<![\w.])\d*d(?:\d|[%#]|f\b)", re.IGNORECASE)
+
+
+def checked_roll(roll: SavedRoll, traits: Traits) -> SavedRoll:
+    """The roll with whole trait names, if it is fit to save."""
+    expression = _parse(roll, traits)
+    total = total_of(expression)
+    if total is None or all(isinstance(leaf, Name) for leaf in leaves(total)):
+        raise UserError("sheet.roll_not_plain", name=roll.name)
+    dice = plain_signs(str(expression))
+    if len(dice) > limits.VALUE_LENGTH:
+        raise UserError("notation.too_long", limit=limits.VALUE_LENGTH)
+    return SavedRoll(roll.name, dice)
+
+
+def roll_needs(roll: SavedRoll, traits: Traits) -> set[str]:
+    total = total_of(_parse(roll, traits))
+    return names_in(total) if total else set()
+
+
+def _parse(roll: SavedRoll, traits: Traits) -> notation.Expression:
+    try:
+        return notation.parse(roll.dice, names=partial(read_name, traits))
+    except notation.NotationError as error:
+        raise explain(error, roll.dice, dice=True) from None

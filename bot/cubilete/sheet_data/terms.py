@@ -1,0 +1,206 @@
+"""What the names in one expression stand for: levels, traits, saved rolls and counters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cubilete.language.text import fold, signed
+from cubilete.model.errors import UnknownTraitError, UserError
+from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.scanning import read_name
+from cubilete.sheet_data.sheet import Counter, SavedRoll, Sheet
+from cubilete.sheet_data.traits import Trait
+from cubilete_rules import notation
+from cubilete_rules.notation.tree import Leaf, Name
+
+Meaning = str | notation.Expression
+"""The label of a number, or a saved roll's dice."""
+
+
+class Level(NamedTuple):
+    """A named difficulty or modifier."""
+
+    label: str
+    number: int
+    abbreviation: str = ""
+
+
+class Term(NamedTuple):
+    number: int
+    link: tuple[Sheet, str] | None = None
+    counter: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The names that an option may use."""
+
+    own: Sheet | None
+    character: Callable[[str], Sheet]
+    """Finds the sheet before a dot, among those that the caller may name."""
+    may_abbreviate: Callable[[Sheet], bool]
+    counters: Callable[[Sheet], Sequence[Counter]] = lambda _: ()
+    """Asked only for a name that is nothing else. Hidden ones are never used."""
+
+
+class _Match(NamedTuple):
+    end: int
+    thing: Level | Trait | SavedRoll | Counter
+    sheet: Sheet | None = None
+
+
+class Terms:
+    """Looks names up for one expression, and remembers what each was worth."""
+
+    def __init__(self, scope: Scope, levels: Names[Level] | None = None, *, dice: bool) -> None:
+        self.scope = scope
+        self.levels = levels or Names(())
+        self.dice_allowed = dice
+        self.found: dict[str, Term] = {}
+        self.secret = False
+        self.rolls: list[SavedRoll] = []
+        self.counters: dict[int, Names[Counter]] = {}
+        self._characters: dict[str, Sheet | UserError] = {}
+
+    def numbers(self) -> dict[str, int]:
+        return {label: term.number for label, term in self.found.items()}
+
+    def show(self, leaf: Leaf) -> str:
+        if isinstance(leaf, Name):
+            return f"{leaf.label} {signed(self.found[leaf.label].number)}"
+        return str(leaf)
+
+    def longest(self, text: str, start: int, least: int) -> tuple[Meaning, int] | None:
+        found = self.levels.longest(text, start)
+        matches = [_Match(found[1], found[0])] if found else []
+        for sheet, at in self._sheets(text, start):
+            if trait := sheet.traits.names.longest(text, at):
+                matches.append(_Match(trait[1], trait[0], sheet))
+            if sheet.saved_rolls and (roll := _rolls(sheet).longest(text, at)):
+                matches.append(_Match(roll[1], roll[0], sheet))
+        best = max(matches, key=lambda match: match.end, default=None)
+        return self._use(best) if best and best.end >= least else None
+
+    def by_start(self, text: str, start: int, end: int) -> tuple[Meaning, int]:
+        typed, own = text[start:end], self.scope.own
+        if short := [level for level in self.levels if fold(level.abbreviation) == fold(typed)]:
+            return self._use(_Match(end, short[0]))
+        traits = own.traits.names.matching(typed) if own else []
+        levels = list(dict.fromkeys(self.levels.matching(typed)))
+        if len(traits) + len(levels) > 1:
+            options = [*(trait.name for trait in traits), *(level.label for level in levels)]
+            raise UserError("error.ambiguous", name=typed, options=options[:8])
+        if levels or traits:
+            return self._use(_Match(end, levels[0] if levels else traits[0], own))
+        if own and (match := self._last_resort(own, text, start, end)):
+            return self._use(match)
+        character, _, name = typed.rpartition(".")
+        if fold(character) and fold(name):
+            sheet = self.scope.character(character.strip())
+            return self._use(self._someone_elses(sheet, text, end - len(name.lstrip()), end))
+        raise self._unknown(typed)
+
+    def _sheets(self, text: str, start: int) -> Iterator[tuple[Sheet, int]]:
+        """The sheets that a name here could be on, and where it would start. Names hold dots."""
+        if self.scope.own:
+            yield self.scope.own, start
+        dot = text.find(".", start + 1)
+        while dot > 0:
+            sheet = self._character(text[start:dot].strip())
+            if isinstance(sheet, Sheet):
+                yield sheet, dot + 1
+            elif sheet.key != "error.ambiguous":
+                return  # no name starts so, and so none starts with a longer stretch
+            dot = text.find(".", dot + 1)
+
+    def _character(self, typed: str) -> Sheet | UserError:
+        if typed not in self._characters:
+            try:
+                self._characters[typed] = self.scope.character(typed)
+            except UserError as error:
+                self._characters[typed] = error.with_traceback(None)
+        return self._characters[typed]
+
+    def _someone_elses(self, sheet: Sheet, text: str, start: int, end: int) -> _Match:
+        typed, names = text[start:end], sheet.traits.names
+        whole = not self.scope.may_abbreviate(sheet)
+        if not (names.exact(typed) if whole else names.matching(typed)) and (
+            match := self._last_resort(sheet, text, start, end, whole=whole)
+        ):
+            return match
+        key = "error.unknown_whole_trait" if whole else "error.unknown_trait"
+        return _Match(end, names.one(typed, key, whole=whole), sheet)
+
+    def _last_resort(
+        self, sheet: Sheet, text: str, start: int, end: int, *, whole: bool = False
+    ) -> _Match | None:
+        """These never take a name from a trait or a level that starts with it."""
+        if sheet.id not in self.counters:
+            visible = (c for c in self.scope.counters(sheet) if not c.hidden)
+            self.counters[sheet.id] = Names((counter.name, counter) for counter in visible)
+        counters, typed = self.counters[sheet.id], text[start:end]
+        if (exact := counters.longest(text, start)) and exact[1] >= end:
+            return _Match(exact[1], exact[0], sheet)
+        if whole:
+            return None
+        found: list[Trait | SavedRoll | Counter] = [
+            *sheet.traits.specialities.matching(typed),
+            *_rolls(sheet).matching(typed),
+            *counters.matching(typed),
+        ]
+        if len(found := list(dict.fromkeys(found))) > 1:
+            raise UserError("error.ambiguous", name=typed, options=[t.name for t in found[:8]])
+        return _Match(end, found[0], sheet) if found else None
+
+    def _unknown(self, typed: str) -> UserError:
+        own = self.scope.own
+        if self.levels:
+            error = self.levels.complaint(typed, "error.unknown_level", ambiguous=False)
+        elif own:
+            things: list[Trait | SavedRoll] = [*own.traits, *own.saved_rolls]
+            names = Names((t.name, t) for t in things) if own.saved_rolls else own.traits.names
+            error = names.complaint(typed, "error.unknown_trait", ambiguous=False)
+        else:
+            error = UserError("error.no_sheet_for_name", name=typed)
+        return UnknownTraitError(error.key, **error.values)
+
+    def _use(self, match: _Match) -> tuple[Meaning, int]:
+        end, thing, sheet = match
+        if isinstance(thing, Level):
+            self.found[thing.label] = Term(thing.number)
+            return thing.label, end
+        assert sheet
+        if isinstance(thing, SavedRoll):
+            return self._roll(sheet, thing), end
+        if isinstance(thing, Counter):
+            return self._note(sheet, thing.name, Term(thing.value, counter=True)), end
+        return self.trait(sheet, thing.name), end
+
+    def trait(self, sheet: Sheet, name: str) -> str:
+        link = sheet.traits.names.exact(name)[0].link
+        return self._note(
+            sheet, name, Term(sheet.traits.value(name), (sheet, link) if link else None)
+        )
+
+    def _note(self, sheet: Sheet, name: str, term: Term) -> str:
+        own = self.scope.own
+        label = name if own and own.id == sheet.id else f"{sheet.name}.{name}"
+        self.found[label] = term
+        self.secret |= sheet.npc
+        return label
+
+    def _roll(self, sheet: Sheet, roll: SavedRoll) -> notation.Expression:
+        self.rolls.append(roll)
+        if not self.dice_allowed:
+            raise UserError("sheet.no_fixed_value", name=roll.name)
+        self.secret |= sheet.npc
+
+        def read_trait(text: str, start: int) -> tuple[str, int] | None:
+            found = read_name(sheet.traits, text, start)
+            return found and (self.trait(sheet, found[0]), found[1])
+
+        return notation.parse(roll.dice, names=read_trait)
+
+
+def _rolls(sheet: Sheet) -> Names[SavedRoll]:
+    return Names((roll.name, roll) for roll in sheet.saved_rolls)

@@ -1,0 +1,77 @@
+"""A weapon's value and damage, read against the traits of its sheet."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from cubilete.language.text import clean, plain_punctuation
+from cubilete.model import limits
+from cubilete.model.errors import UserError, explain
+from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.scanning import read_name
+from cubilete.sheet_data.sheet import Weapon
+from cubilete.sheet_data.traits import Traits, names_in
+from cubilete_rules import damage
+from cubilete_rules.notation import NotationError
+from cubilete_rules.notation.parser import NameReader
+
+# A table may set its types later, so any formula serves to check the rest of a damage.
+_ANY_TYPES = dict.fromkeys(damage.HOUSE_TYPES, "d+")
+_WRITTEN_TYPE = re.compile(r"^(?:tipo|type)?\s*(?:\d|[IV]+)", re.IGNORECASE)
+
+
+def checked_weapon(weapon: Weapon, traits: Traits) -> Weapon:
+    """The weapon with whole trait names, if it is fit to save."""
+    value = traits.spell_out(clean(weapon.value)) if weapon.value else None
+    if value:
+        traits.evaluate(value)
+    harm = _spell_damage(weapon.damage, traits) if weapon.damage else None
+    return replace(weapon, name=checked_name(weapon.name), value=value, damage=harm)
+
+
+def read_damage(
+    text: str, traits: Traits, types: Mapping[str, str]
+) -> tuple[damage.Damage, dict[str, int]]:
+    """The damage, and the value of each trait in it. `MissingTypeError` is left to the caller."""
+    values: dict[str, int] = {}
+
+    def read_trait(source: str, start: int) -> tuple[str, int] | None:
+        if found := read_name(traits, source, start):
+            values[found[0]] = traits.value(found[0])
+        return found
+
+    return _parse(text, types, read_trait), values
+
+
+def weapon_needs(weapon: Weapon, traits: Traits) -> set[str]:
+    in_value = names_in(traits.parse(weapon.value)) if weapon.value else set()
+    return in_value.union(read_damage(weapon.damage or "0", traits, _ANY_TYPES)[1])
+
+
+def _parse(text: str, types: Mapping[str, str], names: NameReader) -> damage.Damage:
+    try:
+        return damage.parse(text, types=types, names=names)
+    except damage.AmbiguousDieError:
+        raise UserError("sheet.ambiguous_damage", text=text) from None
+    except NotationError as error:
+        if error.limit:  # its position is in the text with the type filled in
+            raise explain(NotationError(error.problem, limit=error.limit), text) from None
+        raise UserError("sheet.bad_damage", text=text) from None
+
+
+def _spell_damage(typed: str, traits: Traits) -> str:
+    text = clean(plain_punctuation(typed))
+    spans: list[tuple[int, int, str]] = []
+
+    def note_trait(source: str, start: int) -> tuple[str, int] | None:
+        if found := read_name(traits, source, start):
+            shift = len(text) - len(source)  # a type's formula has replaced the start
+            spans.append((start + shift, found[1] + shift, found[0]))
+        return found
+
+    kind, spelled = _parse(text, _ANY_TYPES, note_trait).kind, text
+    for start, end, name in reversed(spans):
+        spelled = spelled[:start] + name + spelled[end:]
+    if len(spelled) > limits.VALUE_LENGTH:
+        raise UserError("notation.too_long", limit=limits.VALUE_LENGTH)
+    return _WRITTEN_TYPE.sub(kind, spelled) if kind else spelled
