@@ -5,7 +5,7 @@ TIE = [4, 8, 3, 4, 8, 3]
 def check_arturo_and_deke(said):
     assert "🏆 Deke beats Arturo\nBetter grade." in said.public
     assert "Arturo · ⚠️ Narrow failure" in said.public
-    assert "dS 4 · d+ 8 · d− 3 = 15" in said.public
+    assert "[dS 4] + [d+ 8] + [d− 3] = 15" in said.public
 
 
 async def check_recorded(player):
@@ -79,7 +79,7 @@ async def test_bare_numbers_with_no_set_up_ask_for_the_system(game):
         await game.dani.press("Type a value"), "17", "+2", dice=ARTURO_AND_DEKE
     )
     assert "Dani beats Ana" in said.public
-    assert "mod +2 = 17" in said.public
+    assert "] + 2 = 17" in said.public
 
 
 async def test_the_rival_picks_a_trait(table):
@@ -127,7 +127,7 @@ async def test_someone_who_lacks_the_trait_is_asked_for_a_value(table):
     await table.ana.press("Roll: Arturo")
     form = await table.dani.press("Roll: Deke")
     assert form.form["components"][0]["label"] == "Value for pelea"
-    assert "mod +1 = 16" in await table.dani.submit(form, "agilidad+9", dice=ARTURO_AND_DEKE)
+    assert "] + 1 = 16" in await table.dani.submit(form, "agilidad+9", dice=ARTURO_AND_DEKE)
 
 
 async def test_a_tie_stays_a_tie_and_can_be_rolled_again_once(table):

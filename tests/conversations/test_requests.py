@@ -6,12 +6,12 @@ async def test_one_card_fills_in(table):
     assert "Roll Percepción" in card.public
     assert card.pings == [table.ana.id, table.dani.id]
     said = await table.ana.press("Roll", dice=[1, 1, 1])
-    assert "💀 Fumble · Arturo · Percepción 7" in said.public
+    assert "💀 Arturo · Fumble · 8 > 7 · #1\n" in said.public
     assert "Waiting for Deke" in said.public
     assert "answers once" in (await table.ana.press("Roll")).refusal
     assert (await table.ana.press("Deke")).refusal
     said = await table.marta.press("Deke", dice=[1, 2, 1])
-    assert "Deke (rolled by the GM)" in said.public
+    assert "Deke (GM)" in said.public
     assert "Arturo" in said.public
     assert [roll["user_id"] for roll in await table.eva.history()] == [
         str(table.ana.id),
@@ -22,7 +22,7 @@ async def test_one_card_fills_in(table):
 async def test_a_latecomer_with_no_sheet_may_join_until_the_gm_closes_it(table):
     await table.marta("/request value:sigilo")
     said = await table.eva.submit(await table.eva.press("Roll"), "11", dice=[1, 2, 3])
-    assert "Eva · 11" in said.public
+    assert "Eva · Success · 6 ≤ 11" in said.public
     assert (await table.ana.press("Close")).refusal
     closed = await table.marta.press("Close")
     assert "Did not roll: Arturo, Deke" in closed.public

@@ -5,11 +5,9 @@ async def test_the_first_roll_needs_no_set_up(game):
     said = await game.ana("/sombra ref:12 mod:+2", dice=[4, 3, 3])
     assert said.public.splitlines() == [
         "Ana · Success",
-        "✅ Success",
-        "Ana",
+        "✅ Success · Ana",
         "Reference 12",
-        "dS 4 · d+ 3 · d− 3 · mod +2 = 12, just enough",
-        "Modifier +2 makes it harder",
+        "[dS 4] + [d+ 3] + [d− 3] + 2 = 12, just enough",
         "#1 · 12% chance of success",
         "[Again]",
     ]
@@ -19,24 +17,23 @@ async def test_the_first_roll_needs_no_set_up(game):
 async def test_a_spanish_card(table):
     await table.marta("/table set language:es")
     said = await table.ana("/sombra ref:pelea", dice=[9, 2, 2])
-    assert said.public.splitlines()[:6] == [
+    assert said.public.splitlines()[:5] == [
         "Arturo · Fracaso bajo",
-        "⚠️ Fracaso bajo",
-        "Arturo",
+        "⚠️ Fracaso bajo · Arturo",
         "Pelea 8 + Agilidad 4 = 12",
-        "dS 9 · d+ 2 · d− 2 = 13, falla por 1",
+        "[dS 9] + [d+ 2] + [d− 2] = 13, falla por 1",
         "#1 · 22 % de éxito",
     ]
 
 
 async def test_check_is_the_quick_roll_or_dsharp(game):
     for line, dice, expected in [
-        ("skill:7", [7], ["✅ Success", "d20 7, just enough", "35% chance"]),
-        ("skill:7", [20], ["❌ Failure", "missed by 13"]),
-        ("skill:7 dc:13", [16], ["✅ Success", "d20 16 reads +6 → 7 + 6 = 13", "22.5%"]),
-        ("skill:12 dc:10", [9], ["❌ Failure", "d20 9 reads −9 → 12 − 9 = 3, missed by 7"]),
-        ("skill:1 dc:19", [20, 11], ["🌟 Critical", "d20 20, then 11"]),
-        ("skill:19 dc:1", [20, 10], ["💀 Fumble", "d20 20, then 10"]),
+        ("skill:7", [7], ["✅ Success · Ana", "Quick roll: d20 7, just enough", "35% chance"]),
+        ("skill:7", [20], ["❌ Failure · Ana", "missed by 13"]),
+        ("skill:7 dc:13", [16], ["✅ Success · Ana", "d20 16 reads +6 → 7 + 6 = 13", "22.5%"]),
+        ("skill:12 dc:10", [9], ["❌ Failure · Ana", "d20 9 reads −9 → 12 − 9 = 3, missed by 7"]),
+        ("skill:1 dc:19", [20, 11], ["🌟 Critical · Ana", "d20 20, then 11"]),
+        ("skill:19 dc:1", [20, 10], ["💀 Fumble · Ana", "d20 20, then 10"]),
         ("skill:7 dc:MUY DIFICIL", [1], ["difficulty 16 (very hard)"]),
         ("skill:7 dc:easy+1", [1], ["difficulty 8 (easy 7 + 1)"]),
         ("skill:7 dc:nor", [1], ["difficulty 10 (normal)"]),
@@ -48,15 +45,15 @@ async def test_check_is_the_quick_roll_or_dsharp(game):
 
 async def test_modifiers_as_people_type_them(game):
     for typed, number, words in [
-        ("-5", -5, "−5 makes it easier"),
-        ("5-2", 3, "+3 (5 − 2) makes it harder"),
-        ("–\u00a02", -2, "−2 makes it easier"),
-        ("+1GD", 5, "+5 makes it harder"),
-        ("-2 gd", -10, "−10 makes it easier"),
-        ("fa\u0301cil", -5, "−5 (easy) makes it easier"),
-        ("very hard+1", 11, "+11 (very hard 10 + 1) makes it harder"),
-        ("difícil · +5 · 3,5 %", 5, "+5 (hard)"),
-        ("2 · 3", 6, "+6 (2 × 3)"),
+        ("-5", -5, "] − 5 = 7"),
+        ("5-2", 3, "] + 3 (5 − 2) = 15"),
+        ("–\u00a02", -2, "] − 2 ="),
+        ("+1GD", 5, "] + 5 ="),
+        ("-2 gd", -10, "] − 10 ="),
+        ("fa\u0301cil", -5, "] − 5 (easy) ="),
+        ("very hard+1", 11, "+ 11 (very hard 10 + 1) ="),
+        ("difícil · +5 · 3,5 %", 5, "+ 5 (hard)"),
+        ("2 · 3", 6, "+ 6 (2 × 3)"),
     ]:
         assert words in await game.ana("/sombra ref:12", mod=typed, dice=[1, 5, 6])
         assert (await game.ana.history())[-1]["total"] == 12 + number
@@ -88,7 +85,7 @@ async def test_times_rolls_independently_on_one_card(game):
     said = await game.ana("/sombra ref:12 times:3", dice=[1, 1, 1, 9, 9, 8, 3, 4, 2])
     assert len(said.messages) == 1
     assert "2 successes out of 3" in said
-    assert "🌟 Critical · dS 1 · d+ 1 · d− 1 = 3\n❌ Failure" in said
+    assert "🌟 Critical · [dS 1] + [d+ 1] + [d− 1] = 3\n❌ Failure" in said
     assert [roll["total"] for roll in await game.ana.history()] == [3, 26, 9]
 
 
@@ -130,8 +127,8 @@ async def test_users_text_stays_text(game):
             [2, 6, 1, 5],
             ["🎲 17", "4d6kh3 + Agilidad 4", "~~1~~", "“daño en la pierna”"],
         ),
-        ("3d10<=12", [4, 4, 4], ["✅ Success · 12"]),
-        ("d#+pelea", [20, 3], ["💀 Fumble"]),
+        ("3d10<=12", [4, 4, 4], ["✅ Success · 12 · Arturo"]),
+        ("d#+pelea", [20, 3], ["💀 Fumble · Arturo"]),
         ("3#1d6+Deke.esquiva", [1, 2, 3], ["🎲 16, 17, 18"]),
     ],
 )

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.said import is_private
 
-SECRET_VALUES = re.compile(r"(?<![0-9])(17[13]|secreto)(?![0-9])")
+SECRET_VALUES = re.compile(r"(?<![0-9])(17[13]|137|secreto)(?![0-9])")
 
 
 async def everything_seen_by(player):
@@ -51,15 +51,15 @@ async def assert_nothing_leaks_to(*players):
 
 
 async def test_a_secret_roll_is_for_the_roller_and_the_gms(table):
-    said = await table.ana("/sombra ref:173 reason:secreto visibility:secret", dice=[1, 2, 3])
+    said = await table.ana("/sombra ref:137 reason:secreto visibility:secret", dice=[1, 2, 3])
     assert is_private(said.messages[0]), "or Discord would echo the options"
-    assert "Reference 173" in said.private
+    assert "Reference 137" in said.private
     assert said.public == "🔒 Arturo rolled in secret (#1).\n[See result]"
     assert (await table.dani.press("See result")).refusal
-    assert "Reference 173" in (await table.marta.press("See result")).private
+    assert "Reference 137" in (await table.marta.press("See result")).private
     await assert_nothing_leaks_to(table.dani, table.admin)
     assert SECRET_VALUES.search(await everything_seen_by(table.ana))
-    assert "Reference 173" in (await table.ana.press("Reveal")).public
+    assert "Reference 137" in (await table.ana.press("Reveal")).public
     assert "already" in (await table.marta.press("Reveal")).refusal
     assert len(await table.dani.history()) == 1
 
@@ -98,7 +98,7 @@ async def test_a_gms_hidden_roll_leaves_no_card(table, visibility):
 
 
 async def test_a_secret_from_before_the_gm_stays_the_rollers(game):
-    await game.ana("/check skill:173 visibility:secret", dice=[1])
+    await game.ana("/check skill:137 visibility:secret", dice=[1])
     await game.admin("/table gm user:@Marta")
     assert (await game.marta.press("See result")).refusal
     await assert_nothing_leaks_to(game.marta)
@@ -170,7 +170,7 @@ async def test_a_public_card_masks_an_npcs_numbers(table, line, dice, hidden_fie
 async def test_a_request_against_an_npc(table):
     said = await table.marta("/request value:sigilo dc:Guardia.percepcion system:dsharp")
     assert is_private(said.messages[0])
-    assert "❌ Failure · Arturo" in (await table.ana.press("Roll", dice=[12])).public
+    assert "❌ Arturo · Failure" in (await table.ana.press("Roll", dice=[12])).public
     assert "expected" not in (await table.ana("/luck")).text.partition("Criticals")[0]
     assert "173" in (await table.marta.press("GM's view")).private
     assert (await table.dani.press("GM's view")).refusal
@@ -179,7 +179,7 @@ async def test_a_request_against_an_npc(table):
 
 @pytest.mark.parametrize(("visibility", "sees_own"), [("secret", True), ("blind", False)])
 async def test_a_hidden_request(table, visibility, sees_own):
-    await table.marta(f"/request value:percepcion mod:173 reason:secreto visibility:{visibility}")
+    await table.marta(f"/request value:percepcion mod:137 reason:secreto visibility:{visibility}")
     said = await table.ana.press("Roll", dice=[1, 1, 1])
     assert "Arturo has rolled" in said.public
     assert ("Fumble" in said.private) == sees_own
@@ -192,7 +192,7 @@ async def test_a_hidden_request(table, visibility, sees_own):
 @pytest.mark.parametrize(("visibility", "sides_see"), [("secret", True), ("blind", False)])
 async def test_a_hidden_contest(table, visibility, sides_see):
     said = await table.marta(
-        f"/opposed call first:@Ana second:@Dani value:173 reason:secreto visibility:{visibility}"
+        f"/opposed call first:@Ana second:@Dani value:137 reason:secreto visibility:{visibility}"
     )
     assert is_private(said.messages[0])
     assert (await table.eva.press("Details")).refusal
@@ -240,8 +240,8 @@ async def test_a_former_gms_old_buttons_open_nothing(table):
 
 
 async def test_a_side_sees_a_secret_contest_but_may_not_reveal_it(table):
-    await table.marta("/opposed call first:@Ana second:@Dani value:173 visibility:secret")
-    assert "173" in (await table.ana.press("Details")).private
+    await table.marta("/opposed call first:@Ana second:@Dani value:137 visibility:secret")
+    assert "137" in (await table.ana.press("Details")).private
     await table.ana.press("Roll: Arturo")
     await table.dani.press("Roll: Deke", dice=[1, 1, 1, 4, 5, 6])
     assert "[Reveal]" not in await table.dani.press("See result")
@@ -274,3 +274,73 @@ async def test_a_secret_request_shows_each_player_only_their_own_roll(table):
 async def test_autocomplete_offers_npcs_only_to_a_gm(table, line, for_a_player, for_a_gm):
     assert [*(await table.ana.suggestions(line)).values()] == for_a_player
     assert [*(await table.marta.suggestions(line)).values()] == for_a_gm
+
+
+@pytest.mark.parametrize(
+    ("line", "who", "label"),
+    [
+        ("/request value:trepar-173 visibility:blind", "eva", "Roll"),
+        ("/request value:trepar-173 visibility:secret successes:3", "eva", "Other trait…"),
+        (
+            "/opposed call first:@Ana second:@Dani value:trepar-173 visibility:blind",
+            "ana",
+            "Roll: Arturo",
+        ),
+    ],
+)
+async def test_a_form_does_not_quote_a_hidden_calls_numbers(table, line, who, label):
+    await table.marta(line)
+    form = await getattr(table, who).press(label)
+    assert form.form["components"][0]["label"] == "Value"
+
+
+async def test_an_answer_to_a_gms_secret_call_is_not_its_rollers_to_reveal(table):
+    await table.marta(
+        "/opposed call first:@Ana second:@Dani value:9 visibility:secret reason:secreto"
+    )
+    await table.ana.press("Roll: Arturo")
+    await table.dani.press("Roll: Deke", dice=[1, 1, 1, 4, 5, 6])
+    await table.marta("/request value:9 visibility:secret reason:secreto")
+    assert "[Reveal]" not in await table.ana.press("Roll", dice=[1, 2, 3])
+    for number in (1, 3):
+        said = await table.ana(f"/history show number:{number}")
+        assert "secreto" in said
+        assert "[Reveal]" not in said
+    await table.dani("/privacy forget")
+    await table.dani.press("Delete everything")
+    assert "[Reveal]" not in await table.ana("/history show number:1")
+
+
+async def test_a_hidden_comparison_does_not_stop_an_adjustment_but_follows_it(table):
+    await table.ana("/sombra ref:12", dice=[4, 4, 3])
+    await table.marta("/sombra ref:173 visibility:secret", dice=[4, 5, 6])
+    assert "Arturo beats Marta" in await table.marta("/opposed compare first:1 second:2")
+    assert "Failure" in (await table.ana("/history adjust number:1 mod:+5")).public
+    assert [roll["contest_result"] for roll in await table.marta.history()] == ["lost", "won"]
+
+
+async def test_a_number_typed_for_an_npc_is_masked_in_dice_as_in_a_check(table):
+    said = await table.marta("/roll dice:2d20kh1+173 character:Guardia", dice=[4, 2])
+    assert "2d20kh1 + 🔒\nDice: 4, 2" in said.public
+    assert "total 177" in said.private
+    assert "🎲 5" in (await table.marta("/roll dice:1d6 character:Guardia", dice=[5])).public
+    await assert_nothing_leaks_to(table.ana)
+
+
+async def test_a_waiting_contest_masks_an_npcs_value_and_modifier(table):
+    said = await table.marta(
+        "/opposed challenge rival:@Ana value:Guardia.pelea against_mod:Guardia.percepcion"
+    )
+    assert "Pelea 🔒" in said.public
+    assert "modifier 🔒" in said.public
+
+
+async def test_a_comparison_masks_an_npcs_roll(table):
+    await table.ana("/sombra ref:12", dice=[1, 2, 3])
+    await table.marta("/sombra ref:pelea character:Guardia", dice=[1, 2, 3])
+    assert "Pelea 🔒" in (await table.marta("/opposed compare first:1 second:2")).public
+
+
+async def test_the_harness_notices_a_leak(table):
+    with pytest.raises(AssertionError):
+        await table.ana("/odds sombra ref:173")

@@ -47,7 +47,7 @@ async def test_an_evening_of_rol_negro(game):
     await game.restart(minutes=5)
     brawl = await dani.press("Tirar: Deke", dice=[9, 2, 2, 4, 8, 3])
     assert "Deke gana a Arturo" in brawl
-    assert "#6, #7 · 62,4 % de probabilidad" in brawl
+    assert "#6, #7 · quien gana tenía un 62,4 % de ganar" in brawl
 
     order = await marta("/turns start by:iniciativa tie:agilidad npcs:Jefe, Matón")
     assert "Turno de Jefe" in order.public
@@ -95,16 +95,16 @@ async def test_a_week_of_dsharp_by_post(game):
     assert "no modifier" in (await marta("/request value:stealth mod:+2")).refusal
     await marta("/request value:stealth dc:Guard.perception reason:Past the gatehouse")
     game.wait(days=1)
-    assert "Success · Wren" in await ana.press("Roll", dice=[16])
+    assert "Wren · Success" in await ana.press("Roll", dice=[16])
     await game.restart(days=2)
     assert "Waiting for Tobias" in await marta("/table pending")
-    assert "Tobias (rolled by the GM)" in await marta.press("Tobias", dice=[9])
+    assert "Tobias (GM)" in await marta.press("Tobias", dice=[9])
 
     await marta("/opposed call first:@Ana second:@Dani value:strength reason:Arm wrestling")
     await dani.press("Roll: Tobias")
     tie = await ana.press("Roll: Wren", dice=[10, 13])
     assert "Wren and Tobias tie" in tie
-    assert "#6, #7 · this was 4.1% likely" in tie
+    assert "#6, #7 · a tie had a 4.1% chance" in tie
     await ana.press("Go again")
     assert "Higher total (17 to 7)" in await dani.press("Roll: Tobias", dice=[15, 2])
     await dani("/opposed challenge rival:@Ana value:stealth")
@@ -116,7 +116,7 @@ async def test_a_week_of_dsharp_by_post(game):
     assert (await marta(attack)).refusal
     assert "Wren hits Guard" in (await eva(attack, dice=[1, 3])).public
     assert "Hit · 49.7%" in await eva("/odds opposed value:12 against:Guard.parry combat:true")
-    assert "Contests: 1 won, 1 tied, 0 lost" in await ana("/luck")
+    assert "Contests: 2 won, 1 tied, 0 lost" in await ana("/luck")
     assert "GM: Eva" in await dani("/table show")
     assert "Guard" not in await marta("/sheet list")
     assert "won contest 2" in await dani("/history list")

@@ -20,7 +20,7 @@ async def test_rolls_outlive_a_clean_restart_which_does_not_sync_again(discord, 
     assert (
         "against difficulty 13" in (await discord.slash("check", {"skill": "7", "dc": "13"})).public
     )
-    assert "makes it harder" in (await discord.slash("sombra", {"ref": "12", "mod": "+2"})).public
+    assert "] + 2 = " in (await discord.slash("sombra", {"ref": "12", "mod": "+2"})).public
     assert await bot.stop(stop) == 0
     assert "discord.com/oauth2/authorize?client_id=" in bot.output
     assert not any(word in bot.output for word in ("Traceback", "WARNING", "ERROR", TOKEN))

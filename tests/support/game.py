@@ -1,25 +1,32 @@
 """A server in simcord, with the real bot, a real database, scripted dice and a set clock."""
 
 import json
+import re
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
 
 import discord
 import simcord
 from simcord.builders import ChannelHandle
+from sqlalchemy import select
 
 from cubilete.discord_app.client import Bot
 from cubilete.engine import Engine
+from cubilete.model.tables import Person, Place
 from cubilete.operating.config import Settings
-from cubilete.play.context import Services
+from cubilete.play.context import Caller, Services
 from cubilete.play.options import Kind
 from cubilete.store.opening import open_store
+from cubilete.store.schema import gms
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete_rules import ScriptedDie
 from tests.support import discord_limits
 from tests.support.said import Said, controls
 
 PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
+SECRETS = re.compile(r"(?<![\w#.])(?<!Rata )(?<!Line )17[13](?!\w)")
+"""Numbers that tests give only to NPCs, hidden counters and what only a GM may see."""
 
 
 @asynccontextmanager
@@ -44,7 +51,7 @@ class Game:
         self.now = datetime(2026, 1, 1, 20, tzinfo=UTC)
         self.stores = AsyncExitStack()
         self.expected_errors = 0
-        self.people = {}
+        self.people, self.channels = {}, {}
         self._checked = 0
 
     async def new_bot(self):
@@ -56,7 +63,7 @@ class Game:
 
     async def seat(self, env):
         self.env, self.guild = env, env.create_guild()
-        self.channel = self.guild.create_text_channel("mesa")
+        self.channel = self.new_channel("mesa")
         managers = self.guild.create_role(
             "Mods", permissions=discord.Permissions(manage_channels=True)
         )
@@ -69,6 +76,10 @@ class Game:
         member = self.guild.add_member(self.env.create_user(name, bot=bot), roles=roles)
         self.people[name] = Player(self, member)
         return self.people[name]
+
+    def new_channel(self, name):
+        self.channels[name] = self.guild.create_text_channel(name)
+        return self.channels[name]
 
     def thread(self, parent=None, kind=PUBLIC_THREAD):
         parent = parent or self.channel
@@ -84,7 +95,7 @@ class Game:
     def wait(self, **how_long):
         self.now += timedelta(**how_long)
 
-    async def act(self, action, dice=()):
+    async def act(self, action, dice=(), by=None):
         """Run one interaction, and check its dice and all that it sent."""
         self.die.load(dice)
         result = await action
@@ -107,7 +118,17 @@ class Game:
         for message in filter(None, [result.response, *result.followups]):
             said.files |= {file.filename: await file.read() for file in message.attachments}
         assert "went wrong" not in said or self.expected_errors
+        assert not SECRETS.search(said.public), said
+        await self.check_for_secrets(by, said.all_that_was_sent)
         return said
+
+    async def check_for_secrets(self, receiver, text):
+        """Every test passes through here, so a leak fails whichever test first meets it."""
+        if found := SECRETS.search(text):
+            gm_ids = await self.store.read(lambda db: db.scalars(select(gms.c.user_id)).all())
+            assert getattr(receiver, "id", None) in gm_ids, text[max(found.start() - 200, 0) :][
+                :400
+            ]
 
 
 class Player:
@@ -123,6 +144,8 @@ class Player:
             value = text.strip()
             if option.kind is Kind.USER:
                 value = self.game.people[value.removeprefix("@")].actor
+            elif option.kind is Kind.CHANNEL:
+                value = self.game.channels[value.removeprefix("#")]
             elif option.kind is Kind.MENTIONS:
                 for name, player in self.game.people.items():
                     value = value.replace(f"@{name}", player.actor.mention)
@@ -134,7 +157,7 @@ class Player:
     async def __call__(self, line, dice=(), at=None, **more):
         name, options = self._options(line)
         return await self.game.act(
-            self.actor.slash(at or self.game.channel, name, **options, **more), dice
+            self.actor.slash(at or self.game.channel, name, **options, **more), dice, self
         )
 
     async def suggestions(self, line, at=None):
@@ -144,6 +167,7 @@ class Player:
         found = await self.actor.autocomplete(
             at or self.game.channel, name, focused, str(typed), **options
         )
+        await self.game.check_for_secrets(self, str([c["name"] for c in found]))
         return {choice["name"]: choice["value"] for choice in found}
 
     def find(self, label, at=None):
@@ -158,15 +182,36 @@ class Player:
     async def press(self, label, dice=(), at=None, on=None):
         message, custom_id, value = on or self.find(label, at)
         if value is None:
-            return await self.game.act(self.actor.click(message, custom_id=custom_id), dice)
-        return await self.game.act(self.actor.select(message, [value], custom_id=custom_id), dice)
+            return await self.game.act(self.actor.click(message, custom_id=custom_id), dice, self)
+        return await self.game.act(
+            self.actor.select(message, [value], custom_id=custom_id), dice, self
+        )
+
+    async def press_id(self, custom_id, *values, dice=()):
+        """A press on a card as it was before an edit, which simcord cannot make."""
+        self.game.die.load(dice)
+        place = Place(self.game.channel.id, None, self.game.guild.id)
+        caller = Caller(Person(self.id, self.actor.name), place, "en-US")
+        return await self.game.bot.engine.press(caller, custom_id, values)
 
     async def submit(self, shown, *values, dice=()):
-        """Fields that are not given keep what the form came with."""
+        """Fields that are not given, or None, stay as they came. Choices go by their label."""
         boxes = [label["component"] for label in shown.form["components"]]
-        typed = {box["custom_id"]: box.get("value") or "" for box in boxes}
-        typed |= {str(at): value for at, value in enumerate(values)}
-        return await self.game.act(self.actor.submit_modal(shown.result, typed), dice)
+        entered = {
+            box["custom_id"]: _entered(box, value) for box, value in zip_longest(boxes, values)
+        }
+        entered = {custom_id: value for custom_id, value in entered.items() if value is not None}
+        return await self.game.act(self.actor.submit_modal(shown.result, entered), dice, self)
 
     async def history(self, at=None):
         return json.loads((await self("/history export format:json", at=at)).file)
+
+
+def _entered(box, value):
+    if "options" not in box:
+        return box.get("value") or "" if value is None else value
+    picked = [
+        o for o in box["options"] if (o["label"].startswith(value) if value else o.get("default"))
+    ]
+    assert picked or not value, box["options"]
+    return picked[0]["value"] if picked else None

@@ -20,6 +20,14 @@ def text_of(message):
     return unescape(re.sub(r"(?<!\\)\*\*", "", "\n".join(filter(None, parts))))
 
 
+def _words_in(node):
+    if isinstance(node, dict):
+        node = [value for key, value in node.items() if key != "custom_id"]
+    if isinstance(node, list):
+        return [word for item in node for word in _words_in(item)]
+    return [node] if isinstance(node, str) else []
+
+
 def is_private(message):
     return bool((message.get("flags") or 0) & EPHEMERAL)
 
@@ -48,6 +56,21 @@ class Said:
         """The text of a mistake's reply, which must be private and alone. Otherwise empty."""
         lone = len(self.messages) == 1 and self.private.startswith("🚫")
         return self.private if lone else ""
+
+    @property
+    def all_that_was_sent(self):
+        files = (
+            data.decode(errors="ignore")
+            for name, data in self.files.items()
+            if name.endswith((".csv", ".json", ".txt"))
+        )
+        return "\n".join([self.text, *_words_in(self.form), *files])
+
+    @property
+    def choices(self):
+        """The labels of each of the form's radios and selects."""
+        boxes = (label["component"] for label in self.form["components"])
+        return [[option["label"] for option in box["options"]] for box in boxes if "options" in box]
 
     @property
     def pings(self):

@@ -44,3 +44,8 @@ def shorten(text: str, length: int) -> str:
 def signed(number: int, *, plus: bool = False) -> str:
     """A number for a card, with a true minus sign."""
     return (f"{number:+}" if plus and number else str(number)).replace("-", "−")
+
+
+def added(number: int) -> str:
+    """A later term of a sum: `+ 2` or `− 2`."""
+    return f"{'−' if number < 0 else '+'} {abs(number)}"

@@ -125,7 +125,8 @@ class Request(Call):
 
     @property
     def missing(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.roll is None]
+        """Those who can still roll, which in an extended action is everyone."""
+        return [seat for seat in self.seats if seat.roll is None or self.successes]
 
     @property
     def takes_answers(self) -> bool:

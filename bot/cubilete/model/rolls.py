@@ -5,8 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from cubilete.language.text import signed
 from cubilete.model.attacks import Attack
-from cubilete.model.tables import Viewer
 from cubilete_rules import Outcome
 
 DICE = "dice"  # what `/roll` stores as its system
@@ -36,6 +36,18 @@ class Amount:
         if self.total is None:
             raise ValueError("a masked amount has no number")
         return self.total
+
+    @property
+    def source(self) -> str:
+        """` (hard)`, to follow the number. Nothing if it was typed as it is."""
+        if self.total is None or self.terms == f"{self.label} {signed(self.total)}":
+            return f" ({self.label})" if self.label else ""
+        return "" if self.terms == signed(self.total) else f" ({self.terms})"
+
+    def plus(self, other: "Amount") -> "Amount":
+        terms = f"{self.terms} + {other.terms}".replace("+ −", "− ")
+        label = " + ".join(filter(None, [self.label, other.label]))
+        return Amount(self.number + other.number, terms, label, self.secret or other.secret)
 
     def masked(self) -> "Amount":
         return replace(self, total=None, terms=self.label) if self.secret else self
@@ -170,22 +182,3 @@ class Roll:
     def involves_npc(self) -> bool:
         attempts = (self.attempt, *(earlier.attempt for earlier in self.adjustments))
         return any(attempt.secret for attempt in attempts)
-
-    def seen_by(self, viewer: Viewer) -> "Roll":
-        """Without an NPC's numbers, or anything that gives them away, unless for a GM."""
-        if viewer.is_gm or not self.involves_npc:
-            return self
-        adjustments = tuple(
-            replace(
-                a, attempt=a.attempt.masked(), total=None if a.attempt.secret_total else a.total
-            )
-            for a in self.adjustments
-        )
-        return replace(
-            self,
-            attempt=self.attempt.masked(),
-            total=None if self.attempt.secret_total else self.total,
-            chance=None if self.attempt.secret else self.chance,
-            working="",
-            adjustments=adjustments,
-        )

@@ -1,10 +1,11 @@
 """From typed options to an attempt, and from an attempt to a roll."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from cubilete.model.errors import SystemNeededError, UnknownTraitError, UserError, explain
+from cubilete.model.errors import SystemNeededError, UserError, explain
 from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
 from cubilete.play import characters
 from cubilete.play.context import Context
@@ -61,39 +62,43 @@ def read_own_value(system: System, text: str, scope: Scope) -> Amount:
 
 
 def read_attempt(
-    ctx: Context, system: System, scope: Scope, value: str, *, dc: str = "", mod: str = ""
+    ctx: Context, system: System, sheet: Sheet | None, value: str, *, dc: str = "", mod: str = ""
 ) -> Attempt:
+    scope = characters.scope(ctx, sheet)
     amount = read_own_value(system, value, scope)
-    return make_attempt(system, amount, *read_hurdle(ctx, system, scope, dc=dc, mod=mod))
+    hurdle = read_hurdle(ctx, system, scope, dc=dc, mod=mod)
+    return hindered(make_attempt(system, amount, *hurdle), sheet)
 
 
-def read_opposed(ctx: Context, system: System, scope: Scope, value: str, mod: str) -> Attempt:
-    amount = read_own_value(system, value, scope)
-    return Attempt(system.name, amount, *read_hurdle(ctx, system, scope, mod=mod))
+def read_opposed(
+    ctx: Context, system: System, sheet: Sheet | None, value: str, mod: str
+) -> Attempt:
+    return replace(read_attempt(ctx, system, sheet, value, mod=mod), system=system.name)
 
 
-def checked_ask(ctx: Context, system: System, asked: str, user_ids: list[int]) -> str:
-    """A value that each player will read from their own sheet later.
-
-    Lacking the trait is no error, since that player is then asked for a value.
-    """
-    for sheet in [characters.active(ctx, user_id) for user_id in user_ids] or [None]:
-        try:
-            read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
-        except UnknownTraitError:
-            continue
-        named = sheet.traits.names.matching(asked) if sheet else []
-        # `sigi` becomes `Sigilo`, but not one player's `Arma (esgrima)`, which another may lack.
-        return named[0].name if named and "(" not in named[0].name else asked
-    return asked
+def hindered(attempt: Attempt, sheet: Sheet | None) -> Attempt:
+    """With the penalties of the character's conditions. Every graded roll passes through here."""
+    if sheet is None or not sheet.conditions:
+        return attempt
+    used = traits_used(sheet, attempt.value) if any(c.only for c in sheet.conditions) else set()
+    penalties = (
+        SYSTEMS[attempt.system].penalty(c.name, c.penalty)
+        for c in sheet.conditions
+        if c.penalty and (not c.only or used & set(c.only))
+    )
+    return replace(attempt, penalties=tuple(penalties))
 
 
-def read_asked(ctx: Context, system: System, asked: str, sheet: Sheet | None) -> Amount | None:
-    """What was asked for, from the sheet as it is now. None if it cannot be read from it."""
-    try:
-        return read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
-    except UserError:
-        return None
+def traits_used(sheet: Sheet, amount: Amount) -> set[str]:
+    """The sheet's traits that a value names, and those that they are linked to or made from."""
+    used: set[str] = set()
+    waiting = re.split(r"(?:^| )[+−] ", amount.label)
+    while waiting:
+        for trait in sheet.traits.names.exact(waiting.pop()):
+            if trait.name not in used:
+                used.add(trait.name)
+                waiting += sheet.traits.needs(trait)
+    return used
 
 
 def roll_notation(

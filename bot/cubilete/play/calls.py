@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
+from cubilete.language.markup import join, mention
 from cubilete.model import limits
 from cubilete.model.calls import Call, Contest, Request
 from cubilete.model.errors import UserError
@@ -55,3 +56,9 @@ def note_message(ctx: Context, posted: Posted, message_id: int) -> Reply:
 def discreetly(ctx: Context, public: Reply, *, secret: bool) -> Reply:
     """Where the typed options hold a secret, answer in private and post the card afterwards."""
     return whisper(ctx.words.say("call.posted")).followed_by(public) if secret else public
+
+
+def pinging(ctx: Context, reply: Reply, *waiting: int | None) -> Reply:
+    """Tells those who were waiting for it, other than the caller."""
+    pings = tuple(dict.fromkeys(who for who in waiting if who and who != ctx.me.id))
+    return replace(reply, text=join([reply.text, join(map(mention, pings), " ")]), pings=pings)

@@ -60,9 +60,24 @@ def controlled(ctx: Context, sheet: Sheet) -> Sheet:
     return sheet
 
 
-def acting_as(ctx: Context, character: str) -> Sheet | None:
-    """The sheet to roll with: the one named, or else the caller's active one, if any."""
-    return controlled(ctx, find(ctx, character)) if character else active(ctx)
+def acting_as(ctx: Context, character: str, value: str = "") -> Sheet | None:
+    """The sheet to roll with: the one named, the one that leads `value`, or the active one."""
+    if character:
+        return controlled(ctx, find(ctx, character))
+    leading = leading_in(ctx, value)
+    return leading if leading and controls(ctx, leading) else active(ctx)
+
+
+def leading_in(ctx: Context, value: str) -> Sheet | None:
+    """The character that `Guardia.pelea+agilidad` starts with, who then has all of its traits."""
+    name, dot, _ = value.partition("+")[0].rpartition(".")
+    found = Cast(ctx).names.matching(name) if dot else []
+    return by_id(ctx, found[0].id) if len(found) == 1 else None
+
+
+def still_there(ctx: Context, sheet_id: int | None) -> Sheet | None:
+    """The sheet that a record names, for applying the rules. It may be an NPC's."""
+    return sheets.get(ctx.db, ctx.table.id, sheet_id) if sheet_id else None
 
 
 def readable(ctx: Context, character: str) -> Sheet:

@@ -12,7 +12,7 @@ from cubilete.model.reply import Choice
 from cubilete.model.rolls import Amount
 from cubilete.model.tables import Person
 from cubilete.play import characters
-from cubilete.play.attempts import make_attempt, read_hurdle, read_own_value
+from cubilete.play.attempts import hindered, make_attempt, read_hurdle, read_own_value
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
@@ -145,6 +145,7 @@ class _Labeller:
         label = f"{text} = {number}" if text != number else text
         if self.shows_chance and (value := amounts.get("value")) and all(amounts.values()):
             attempt = make_attempt(self.system, value, amounts.get("dc"), amounts.get("mod"))
+            attempt = hindered(attempt, self.scope.own)
             chance = SYSTEMS[attempt.system].chance(attempt.stakes)
             label = f"{text} · {number} · {self.ctx.words.percent(chance)}"
         return Choice(label, text) if len(label) <= _LONGEST else None

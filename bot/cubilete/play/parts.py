@@ -1,19 +1,22 @@
 """Pieces that several cards share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from cubilete.language.i18n import Words, catalogue
 from cubilete.language.markup import Markup, bold, escape, join, mention
-from cubilete.language.text import signed
+from cubilete.language.text import added, signed
 from cubilete.model.calls import Side
-from cubilete.model.reply import Button, Tone
-from cubilete.model.rolls import DICE, Amount, Attempt, Roll
+from cubilete.model.reply import Button, Reply, Tone, whisper
+from cubilete.model.rolls import DICE, Amount, Attempt, Penalty
 from cubilete.model.routes import Route
+from cubilete.model.views import RollView
 from cubilete.systems import SYSTEMS
 from cubilete_rules import Outcome
 
 T = TypeVar("T")
+_BAR_WIDTH = 10
 SYMBOLS = {
     Outcome.CRITICAL: "🌟",
     Outcome.SUCCESS: "✅",
@@ -46,13 +49,13 @@ def marked_grade(words: Words, system: str, outcome: Outcome) -> Markup:
     return join([SYMBOLS[outcome], grade(words, system, outcome)], " ")
 
 
-def name_of(words: Words, who: Roll | Side) -> str:
+def name_of(words: Words, who: RollView | Side) -> str:
     if name := who.character or who.user_name:
         return name
     return mention(who.user_id) if who.user_id else words.plain("who.someone")
 
 
-def byline(words: Words, who: Roll | Side) -> Markup:
+def byline(words: Words, who: RollView | Side) -> Markup:
     return join([bold(name_of(words, who)), words.say("who.by_gm") if who.by_gm else None], " ")
 
 
@@ -73,36 +76,88 @@ def value_line(words: Words, attempt: Attempt) -> Markup:
     """What was rolled, and against what."""
     if attempt.system == DICE:
         return escape(attempt.value.terms)
-    value = amount_text(attempt.value)
+    value = amount_text(_with_penalties(attempt))
     if not attempt.value.label:
         value = words.say(f"value.{attempt.system}", value=value)
-    if attempt.difficulty is None:
-        return value
-    return words.say("value.against", value=value, dc=difficulty_text(words, attempt.difficulty))
+    if attempt.difficulty:
+        value = words.say(
+            "value.against", value=value, dc=difficulty_text(words, attempt.difficulty)
+        )
+    return join([value, *(p.name for p in attempt.penalties if not (p.value or p.modifier))])
+
+
+def _with_penalties(attempt: Attempt) -> Amount:
+    value = attempt.value
+    for penalty in attempt.penalties:
+        if penalty.value:
+            terms = f"{value.terms} {added(penalty.value)} ({penalty.name})"
+            value = replace(value, total=value.number + penalty.value, terms=terms)
+    return value
 
 
 def difficulty_text(words: Words, difficulty: Amount) -> Markup:
     number = "🔒" if difficulty.total is None else signed(difficulty.total)
-    return words.say("value.difficulty", dc=_with_source(number, difficulty))
+    return words.say("value.difficulty", dc=number + difficulty.source)
 
 
-def _with_source(number: str, amount: Amount) -> str:
-    """`13 (hard)`: the number first, then where it came from unless it was typed as it is."""
-    if amount.total is None or amount.terms == f"{amount.label} {signed(amount.total)}":
-        return f"{number} ({amount.label})" if amount.label else number
-    return number if amount.terms == signed(amount.total) else f"{number} ({amount.terms})"
+def modifier_line(
+    words: Words, modifier: Amount | None, penalties: Sequence[Penalty] = ()
+) -> Markup | None:
+    """For where no dice show it in their sum."""
+    shown = [f"{signed(p.modifier, plus=True)} ({p.name})" for p in penalties if p.modifier]
+    if modifier and modifier.total != 0:
+        number = "🔒" if modifier.total is None else signed(modifier.total, plus=True)
+        shown.insert(0, number + modifier.source)
+    return words.say("value.modifier", mod=shown) if shown else None
 
 
-def modifier_line(words: Words, modifier: Amount | None) -> Markup | None:
-    if modifier is None or modifier.total == 0:
-        return None
-    if modifier.total is None:
-        return words.say("modifier.hidden")
-    shown = _with_source(signed(modifier.total, plus=True), modifier)
-    return words.say("modifier.harder" if modifier.total > 0 else "modifier.easier", mod=shown)
+def terms_of(words: Words, attempt: Attempt) -> Markup:
+    """An attempt that has no dice yet."""
+    return join(
+        [value_line(words, attempt), modifier_line(words, attempt.modifier, attempt.penalties)]
+    )
 
 
-def dice_line(words: Words, roll: Roll, *, margin: bool = True) -> Markup:
+def working(words: Words, roll: RollView) -> Markup:
+    """A throw in full: the value, the dice, and whatever is unusual about them."""
+    attempt = roll.attempt
+    return lines(
+        value_line(words, attempt),
+        dice_line(words, roll),
+        range_note(words, attempt),
+        changed_note(words, attempt),
+    )
+
+
+def changed_note(words: Words, attempt: Attempt) -> Markup | None:
+    before = [f"{name} {signed(value)}" for name, value in attempt.changed]
+    return words.say("value.changed", before=before) if before else None
+
+
+def for_gm(words: Words, rolls: Iterable[RollView], *notes: str | None) -> Reply:
+    """The numbers that the public card leaves out, and nothing that it shows."""
+    hidden = (
+        join([f"🔒 {name_of(words, roll)}", terms_of(words, roll.attempt), _total(words, roll)])
+        for roll in rolls
+        if roll.attempt.secret
+    )
+    return whisper(lines(*hidden, *notes))
+
+
+def _total(words: Words, roll: RollView) -> Markup | None:
+    return None if roll.total is None else words.say("roll.total", total=roll.total)
+
+
+def bar(value: int, maximum: int) -> str:
+    """Empty and full only when it really is."""
+    if value <= 0 or value >= maximum:
+        filled = 0 if value <= 0 else _BAR_WIDTH
+    else:
+        filled = min(max(round(_BAR_WIDTH * value / maximum), 1), _BAR_WIDTH - 1)
+    return "▰" * filled + "▱" * (_BAR_WIDTH - filled)
+
+
+def dice_line(words: Words, roll: RollView, *, margin: bool = True) -> Markup:
     if roll.attempt.system == DICE:
         if not roll.working:
             return words.say("dice.faces", faces=roll.faces)

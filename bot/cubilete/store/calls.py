@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select, Table, and_, func, insert, or_, select, union, update
 
+from cubilete.model import views
 from cubilete.model.calls import Call, Contest, Request, State
 from cubilete.model.tables import Viewer
+from cubilete.model.views import ContestView
 from cubilete.store.columns import columns_for, row_of
 from cubilete.store.rolls import visible
 from cubilete.store.schema import contests, requests, rolls
@@ -62,21 +64,23 @@ def _decided_by(channel_id: int, numbers: Collection[int]) -> Any:
 
 def by_roll(
     db: Connection, channel_id: int, viewer: Viewer, numbers: Collection[int]
-) -> dict[int, list[Contest]]:
+) -> dict[int, list[ContestView]]:
     """For each of these rolls, the contests that it decided and the viewer may see."""
-    found: dict[int, list[Contest]] = {number: [] for number in numbers}
+    found: dict[int, list[ContestView]] = {number: [] for number in numbers}
     if numbers:
         query = _seen(select(*columns_for(Contest, contests)), channel_id, viewer)
         query = query.where(contests.c.number.in_(_decided_by(channel_id, numbers)))
         for row in db.execute(query.order_by(contests.c.number)).all():
-            contest = Contest(**row._asdict())
+            contest = views.of_contest(Contest(**row._asdict()), viewer, sees_rolls=True)
             for number in found.keys() & contest.roll_numbers:
                 found[number].append(contest)
     return found
 
 
-def has_decided(db: Connection, channel_id: int, roll_number: int) -> bool:
-    return db.execute(_decided_by(channel_id, [roll_number])).first() is not None
+def decided_by(db: Connection, channel_id: int, roll_number: int) -> list[Contest]:
+    """Hidden ones included."""
+    numbers = _decided_by(channel_id, [roll_number])
+    return where(db, Contest, contests.c.channel_id == channel_id, contests.c.number.in_(numbers))
 
 
 def record(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> Counter[str]:

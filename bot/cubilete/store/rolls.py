@@ -1,4 +1,4 @@
-"""The history. Every read takes a viewer, and `visible` is the one rule for what they get."""
+"""The history. Whatever is read for showing takes a viewer, and `visible` says what they get."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -19,8 +19,10 @@ from sqlalchemy import (
     update,
 )
 
+from cubilete.model import views
 from cubilete.model.rolls import DICE, Recipe, Roll, Visibility
 from cubilete.model.tables import Viewer
+from cubilete.model.views import RollView
 from cubilete.store.columns import columns_for, row_of
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import rolls
@@ -67,15 +69,28 @@ def reveal(db: Connection, channel_id: int, numbers: Collection[int]) -> None:
     change(db, channel_id, numbers, visibility=Visibility.PUBLIC, revealed_from=rolls.c.visibility)
 
 
-def _read(db: Connection, channel_id: int, viewer: Viewer, query: Select[Any]) -> list[Roll]:
+def _read(db: Connection, channel_id: int, viewer: Viewer, query: Select[Any]) -> list[RollView]:
     rows = db.execute(query.where(rolls.c.channel_id == channel_id, visible(viewer))).all()
-    return [Roll(**row._asdict()).seen_by(viewer) for row in rows]
+    return [views.of_roll(Roll(**row._asdict()), viewer) for row in rows]
 
 
-def get(db: Connection, channel_id: int, viewer: Viewer, numbers: Collection[int]) -> list[Roll]:
+def get(
+    db: Connection, channel_id: int, viewer: Viewer, numbers: Collection[int]
+) -> list[RollView]:
     """Those of the numbered rolls that the viewer may see, oldest first."""
     query = _ROLLS.where(rolls.c.number.in_(numbers)).order_by(rolls.c.number)
     return _read(db, channel_id, viewer, query)
+
+
+def whole(db: Connection, channel_id: int, numbers: Collection[int]) -> list[Roll]:
+    """For applying the rules, not for showing: nothing is left out."""
+    query = _ROLLS.where(rolls.c.channel_id == channel_id, rolls.c.number.in_(numbers))
+    return [Roll(**row._asdict()) for row in db.execute(query.order_by(rolls.c.number)).all()]
+
+
+def waiting(db: Connection, channel_id: int, viewer: Viewer) -> list[RollView]:
+    """The attacks whose hit has yet to be applied."""
+    return _read(db, channel_id, viewer, _ROLLS.where(rolls.c.waiting.is_not(None)))
 
 
 def own_recipe(
@@ -98,7 +113,7 @@ def page(
     before: int | None = None,
     after: int | None = None,
     user_id: int | None = None,
-) -> list[Roll]:
+) -> list[RollView]:
     """The rolls nearest to the key: newest first, or oldest first when it is `after`."""
     query = _ROLLS.limit(size)
     if user_id is not None:

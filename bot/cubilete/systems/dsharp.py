@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup
-from cubilete.language.text import signed
-from cubilete.model.rolls import Roll, Stakes
-from cubilete.systems.system import Contests, Faces, System, Terms, Throw
-from cubilete_rules import Die, Verdict, Winner, dsharp, odds
+from cubilete.language.text import added, signed
+from cubilete.model.rolls import Stakes
+from cubilete.model.views import RollView
+from cubilete.systems.system import Contests, Faces, Fighting, System, Terms, Throw
+from cubilete_rules import Die, Verdict, Winner, dsharp, fights, odds
 
 
 def _throw(stakes: Stakes, die: Die) -> Throw:
@@ -31,15 +32,24 @@ def _contest_odds(first: Stakes, second: Stakes, terms: Terms) -> Mapping[Winner
     return (odds.dsharp_combat if terms.combat else odds.dsharp_opposed)(first.value, second.value)
 
 
-def _dice_line(words: Words, roll: Roll) -> Markup:
+def _hits(attack: Stakes, faces: Faces, defence: tuple[Stakes, Faces] | None, _: Terms) -> bool:
+    against = dsharp.Roll(defence[0].value, defence[1]) if defence else attack.difficulty
+    return fights.dsharp_hits(dsharp.Roll(attack.value, faces), against)
+
+
+def _sum(value: int, reading: int) -> str:
+    return f"{signed(value)} {added(reading)}"
+
+
+def _dice_line(words: Words, roll: RollView) -> Markup:
     face, reading = roll.faces[0], dsharp.reading(roll.faces[0])
     if reading is None:
         return words.say("dice.dsharp_twenty", second=roll.faces[1])
-    value, shown = roll.attempt.value.total, signed(reading, plus=True)
-    if value is None or roll.total is None:
+    shown = signed(reading, plus=True)
+    if roll.total is None:
         return words.say("dice.dsharp_masked", face=face, reading=shown)
-    added = f"{signed(value)} {'−' if reading < 0 else '+'} {abs(reading)}"
-    return words.say("dice.dsharp", face=face, reading=shown, sum=added, total=roll.total)
+    worked = _sum(roll.total - reading, reading)
+    return words.say("dice.dsharp", face=face, reading=shown, sum=worked, total=roll.total)
 
 
 SYSTEM = System(
@@ -48,10 +58,12 @@ SYSTEM = System(
     throw=_throw,
     odds=lambda stakes: odds.dsharp_roll(stakes.value, stakes.difficulty),
     dice_line=_dice_line,
+    brief=lambda stakes, total: f"{_sum(stakes.value, total - stakes.value)} = {signed(total)}",
     margin=lambda stakes, total: total - stakes.difficulty,
     option="dc",
     levels=dsharp.DIFFICULTIES,
     without_option="quick",
     usual_values=dsharp.HUMAN_RANGE,
     contests=Contests(_throw_opposed, _judge, _contest_odds, has_combat=True),
+    fighting=Fighting(_hits, fights.UNOPPOSED_DIFFICULTY),
 )

@@ -2,8 +2,9 @@
 
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup
-from cubilete.model.rolls import Roll, Stakes
-from cubilete.systems.system import System, Throw
+from cubilete.model.rolls import Stakes
+from cubilete.model.views import RollView
+from cubilete.systems.system import System, Throw, roll_under
 from cubilete_rules import Die, dsharp, odds, quick
 
 
@@ -12,7 +13,7 @@ def _throw(stakes: Stakes, die: Die) -> Throw:
     return Throw((roll.face,), roll.face, roll.outcome)
 
 
-def _dice_line(words: Words, roll: Roll) -> Markup:
+def _dice_line(words: Words, roll: RollView) -> Markup:
     return words.say("dice.quick", face=roll.faces[0])
 
 
@@ -22,6 +23,7 @@ SYSTEM = System(
     throw=_throw,
     odds=lambda stakes: odds.quick_roll(stakes.value),
     dice_line=_dice_line,
+    brief=roll_under,
     margin=lambda stakes, total: stakes.value - total,
     usual_values=dsharp.HUMAN_RANGE,
 )

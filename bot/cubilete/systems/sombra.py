@@ -3,12 +3,15 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup
-from cubilete.model.rolls import Roll, Stakes
-from cubilete.systems.system import Contests, Faces, System, Terms, Throw
-from cubilete_rules import Die, Verdict, Winner, odds, sombra
+from cubilete.language.markup import Markup, escape, join
+from cubilete.language.text import added
+from cubilete.model.rolls import Penalty, Stakes
+from cubilete.model.views import RollView
+from cubilete.systems.system import Contests, Faces, Fighting, System, Terms, Throw, roll_under
+from cubilete_rules import Die, Verdict, Winner, fights, odds, sombra
 
 _GRADES = re.compile(r"(?<![\w.])([0-9]{0,6})\s*GD\b", re.IGNORECASE)
 
@@ -42,14 +45,25 @@ def _contest_odds(first: Stakes, second: Stakes, terms: Terms) -> Mapping[Winner
     )
 
 
-def _dice_line(words: Words, roll: Roll) -> Markup:
-    dice = _replay(Stakes(0), roll.faces)
-    faces = words.say("dice.sombra", shadow=dice.shadow, high=dice.high_damage, low=dice.low_damage)
-    if roll.total is None:
-        return faces
-    if modifier := roll.total - dice.total:
-        faces = Markup(f"{faces} · mod {modifier:+}".replace("-", "−"))
-    return words.say("dice.total", dice=faces, total=roll.total)
+def _hits(attack: Stakes, faces: Faces, defence: tuple[Stakes, Faces] | None, terms: Terms) -> bool:
+    return fights.sombra_hits(_replay(attack, faces), defence and _replay(*defence), terms.tiebreak)
+
+
+def _dice_line(words: Words, roll: RollView) -> Markup:
+    dice, modifier = _replay(Stakes(0), roll.faces), roll.attempt.modifier
+    terms = [
+        words.say("dice.sombra", shadow=dice.shadow, high=dice.high_damage, low=dice.low_damage)
+    ]
+    if modifier and modifier.total != 0:
+        number = "+ 🔒" if modifier.total is None else added(modifier.total)
+        terms.append(Markup(f"{number}{escape(modifier.source)}"))
+    terms += [
+        Markup(f"{added(p.modifier)} ({escape(p.name)})")
+        for p in roll.attempt.penalties
+        if p.modifier
+    ]
+    line = join(terms, " ")
+    return line if roll.total is None else words.say("dice.total", dice=line, total=roll.total)
 
 
 SYSTEM = System(
@@ -58,11 +72,14 @@ SYSTEM = System(
     throw=_throw,
     odds=lambda stakes: odds.sombra_roll(stakes.value, stakes.modifier),
     dice_line=_dice_line,
+    brief=roll_under,
     margin=lambda stakes, total: stakes.value - total,
     option="mod",
     levels=sombra.MODIFIERS,
     abbreviations={"very_easy": "MF", "easy": "F", "normal": "N", "hard": "Dif", "very_hard": "MD"},
     expand=_expand_grades,
+    penalty=lambda name, points: Penalty(name, modifier=points),
     links=True,
     contests=Contests(_throw, _judge, _contest_odds, has_tiebreak=True),
+    fighting=Fighting(_hits, sombra_throw=partial(_replay, Stakes(0))),
 )

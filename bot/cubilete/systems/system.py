@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 
 from cubilete.language.i18n import LANGUAGES, Words, catalogue
 from cubilete.language.markup import Markup
-from cubilete.model.rolls import Roll, Stakes
+from cubilete.language.text import signed
+from cubilete.model.rolls import Penalty, Stakes
+from cubilete.model.views import RollView
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.values import Level
-from cubilete_rules import Die, Outcome, Verdict, Winner, odds
+from cubilete_rules import Die, Outcome, Verdict, Winner, odds, sombra
 from cubilete_rules.sombra import Tiebreak
 
 Faces = tuple[int, ...]
@@ -40,14 +42,30 @@ class Contests:
     has_tiebreak: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Fighting:
+    hits: Callable[[Stakes, Faces, tuple[Stakes, Faces] | None, Terms], bool]
+    """The attack, and the defence if there is one."""
+    difficulty: int | None = None
+    """For an attack that nobody opposes, where the system has difficulties."""
+    sombra_throw: Callable[[Faces], sombra.Roll] | None = None
+    """Gives locations, damage types, golpes and life from Resistencia, which are all Sombra's."""
+
+
+def roll_under(stakes: Stakes, total: int) -> str:
+    return f"{signed(total)} {'≤' if total <= stakes.value else '>'} {signed(stakes.value)}"
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class System:
     name: str
     sides: int
     throw: Callable[[Stakes, Die], Throw]
     odds: Callable[[Stakes], Mapping[Outcome, Fraction]]
-    dice_line: Callable[[Words, Roll], Markup]
+    dice_line: Callable[[Words, RollView], Markup]
     """Each die and the arithmetic, from a roll that may be masked."""
+    brief: Callable[[Stakes, int], str]
+    """A total beside what it was rolled with, in a few characters."""
     margin: Callable[[Stakes, int], int]
     """Points to spare for a total: negative on a failure."""
     option: Literal["dc", "mod"] | None = None
@@ -60,9 +78,12 @@ class System:
     """Rewrites the system's own shorthand in that option as plain arithmetic."""
     without_option: str | None = None
     """The system that is rolled instead when that option is left out."""
+    penalty: Callable[[str, int], Penalty] = lambda name, points: Penalty(name, value=-points)
+    """How a condition makes a roll worse."""
     links: bool = False
     usual_values: range | None = None
     contests: Contests | None = None
+    fighting: Fighting | None = None
 
     def chance(self, stakes: Stakes) -> Fraction:
         return _chance(self.odds, stakes)

@@ -1,24 +1,25 @@
-"""A contest's life: sides commit, and only then are there dice."""
+"""The buttons on a contest's cards."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cubilete.features.contests import cards, routes
-from cubilete.language.markup import join, mention
+from cubilete.features.contests import cards, routes, settling
+from cubilete.features.contests.settling import load_open, rolls_for
+from cubilete.language.markup import mention
 from cubilete.language.text import clean
+from cubilete.model import views
 from cubilete.model.calls import Contest, Side, State
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Answer, Button, Posted, Reply, whisper
-from cubilete.model.rolls import Attempt, Roll, Visibility
-from cubilete.model.tables import ANYONE, Viewer
-from cubilete.play import calls, characters
-from cubilete.play.attempts import chosen_visibility, read_asked, read_opposed, thrown
+from cubilete.model.reply import Answer, Button, Form, Posted, Reply, whisper
+from cubilete.model.rolls import Roll, Visibility
+from cubilete.model.tables import ANYONE
+from cubilete.play import answers, calls, characters, parts
+from cubilete.play.attempts import chosen_visibility, hindered, read_own_value
 from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
-from cubilete.store import rolls, tables
+from cubilete.store import rolls
 from cubilete.systems import SYSTEMS
-from cubilete.systems.system import Terms
 
 
 def begin(ctx: Context, contest: Contest) -> Reply:
@@ -32,144 +33,139 @@ def begin(ctx: Context, contest: Contest) -> Reply:
     contest = _resolve(ctx, contest)
     if not secret:
         return _result(ctx, contest)
-    private = _in_private(ctx, contest) or whisper(ctx.words.say("roll.blind_done"))
+    if not contest.hidden:
+        private = parts.for_gm(ctx.words, rolls_for(ctx, contest, ctx.viewer))
+    else:
+        private = _in_private(ctx, contest) or whisper(ctx.words.say("roll.blind_done"))
     return private.followed_by(None if contest.hidden and ctx.is_gm else _result(ctx, contest))
 
 
 def fresh_card(ctx: Context, number: int) -> Reply:
-    return replace(_waiting(ctx, _load_open(ctx, number)), posted=Posted("contest", number))
+    return replace(_waiting(ctx, load_open(ctx, number)), posted=Posted("contest", number))
 
 
 def _waiting(ctx: Context, contest: Contest) -> Reply:
-    rival = contest.sides[1]
-    chooser = None if rival.ready or rival.asked else characters.active(ctx, rival.user_id)
-    return cards.waiting(ctx.words, contest, ANYONE, None if rival.attempt else chooser)
+    rival, system = contest.sides[1], SYSTEMS[contest.system]
+    chooser = None if rival.ready or rival.asked or rival.attempt else _sheet_of(ctx, rival)
+    choices = answers.trait_choices(system, chooser) if chooser else []
+    return cards.waiting(ctx.words, views.of_contest(contest, ANYONE), choices)
+
+
+def _sheet_of(ctx: Context, side: Side) -> Sheet | None:
+    """The character that was called, while this player still has it."""
+    called = characters.still_there(ctx, side.sheet_id)
+    return (
+        called
+        if called and called.owner_id == side.user_id
+        else characters.active(ctx, side.user_id)
+    )
+
+
+def _turn_of(ctx: Context, number: int, at: int) -> tuple[Contest, Side, Sheet | None]:
+    contest = load_open(ctx, number)
+    side = contest.sides[at]
+    if side.user_id != ctx.me.id and not ctx.is_gm:
+        raise UserError("contest.not_your_side", name=side.character or side.user_name)
+    if side.ready:
+        raise UserError("contest.already_ready")
+    return contest, side, _sheet_of(ctx, side)
 
 
 def tap(ctx: Context, to: routes.Tap) -> Answer:
-    contest, side, sheet = _turn_of(ctx, to.number, to.side)
+    return modified(ctx, routes.Modified(to.number, to.side), None)
+
+
+def modify(ctx: Context, to: routes.Modify) -> Form:
+    sides = load_open(ctx, to.number).sides
+    at = min((0, 1), key=lambda at: (sides[at].ready, sides[at].user_id != ctx.me.id))
+    contest, side, sheet = _turn_of(ctx, to.number, at)
     system = SYSTEMS[contest.system]
-    if side.attempt:
-        return _commit(ctx, contest, to.side, side.attempt, side.character)
-    if side.asked and (value := read_asked(ctx, system, side.asked, sheet)):
-        attempt = Attempt(system.name, value, modifier=side.modifier)
-        return _commit(ctx, contest, to.side, attempt, sheet.name if sheet else None)
-    own_modifier = contest.challenge and system.option == "mod"
-    return cards.value_form(
-        ctx.words, routes.Typed(to.number, to.side), side.asked, with_modifier=own_modifier
+    if side.attempt or (side.asked and answers.read_asked(ctx, system, side.asked, sheet)):
+        return answers.form(ctx.words, system, routes.Modified(to.number, at))
+    return _value_form(ctx, contest, at)
+
+
+def _value_form(ctx: Context, contest: Contest, at: int) -> Form:
+    field = answers.value_field(
+        ctx.words, views.asked_of(ctx.viewer, contest, contest.sides[at].asked)
     )
+    return answers.form(ctx.words, SYSTEMS[contest.system], routes.Typed(contest.number, at), field)
+
+
+def modified(ctx: Context, to: routes.Modified, extra: str | None) -> Answer:
+    """`extra` is None for a plain tap, which unlike a form may be answered with a form."""
+    contest, side, sheet = _turn_of(ctx, to.number, to.side)
+    if side.attempt:  # fixed already, as in a rematch
+        sheet = characters.still_there(ctx, side.sheet_id)
+        attempt = answers.with_extra(ctx, side.attempt, sheet, extra or "")
+        attempt = hindered(replace(attempt, penalties=(), changed=()), sheet)
+        ready = replace(side, attempt=attempt, ready=True, by_gm=side.user_id != ctx.me.id)
+        return _commit(ctx, settling.with_side(contest, to.side, ready))
+    if side.asked and (
+        value := answers.read_asked(ctx, SYSTEMS[contest.system], side.asked, sheet)
+    ):
+        return _commit(ctx, settling.answered(ctx, contest, to.side, sheet, value, extra or ""))
+    if extra is not None:
+        raise UserError("call.trait_gone")
+    return _value_form(ctx, contest, to.side)
 
 
 def pick(ctx: Context, to: routes.Pick, trait: str) -> Reply:
     return typed(ctx, routes.Typed(to.number, to.side), trait)
 
 
-def typed(ctx: Context, to: routes.Typed, value: str, mod: str = "") -> Reply:
+def typed(ctx: Context, to: routes.Typed, value: str, extra: str = "") -> Reply:
     contest, side, sheet = _turn_of(ctx, to.number, to.side)
-    scope = characters.scope(ctx, sheet)
-    attempt = read_opposed(ctx, SYSTEMS[contest.system], scope, clean(value), clean(mod))
-    attempt = replace(attempt, modifier=side.modifier or attempt.modifier)
-    return _commit(ctx, contest, to.side, attempt, sheet.name if sheet else None)
+    leading = characters.leading_in(ctx, clean(value))
+    if leading and side.user_id == ctx.me.id and characters.controls(ctx, leading):
+        sheet = leading
+    amount = read_own_value(SYSTEMS[contest.system], clean(value), characters.scope(ctx, sheet))
+    return _commit(ctx, settling.answered(ctx, contest, to.side, sheet, amount, extra))
 
 
-def _load_open(ctx: Context, number: int) -> Contest:
-    contest = calls.load(ctx, Contest, number)
-    if contest.state is not State.OPEN:
-        see = Button(ctx.words.plain("button.see"), routes.See(number))
-        raise UserError("contest.over").offering(*[see] if contest.verdict else [])
-    return contest
-
-
-def _turn_of(ctx: Context, number: int, at: int) -> tuple[Contest, Side, Sheet | None]:
-    contest = _load_open(ctx, number)
-    side = contest.sides[at]
-    if side.user_id != ctx.me.id and not ctx.is_gm:
-        raise UserError("contest.not_your_side", name=side.character or side.user_name)
-    if side.ready:
-        raise UserError("contest.already_ready")
-    return contest, side, characters.active(ctx, side.user_id)
-
-
-def _commit(ctx: Context, contest: Contest, at: int, attempt: Attempt, name: str | None) -> Reply:
-    sides = list(contest.sides)
-    by_gm = sides[at].user_id != ctx.me.id
-    sides[at] = replace(sides[at], character=name, attempt=attempt, ready=True, by_gm=by_gm)
-    contest = replace(contest, sides=(sides[0], sides[1]))
-    if not all(side.ready for side in sides):
+def _commit(ctx: Context, contest: Contest) -> Reply:
+    if not all(side.ready for side in contest.sides):
         stored.save(ctx.db, contest)
         return replace(_waiting(ctx, contest), replaces=True, pings=())
     contest = _resolve(ctx, contest)
-    return cards.closed(ctx.words, contest).followed_by(_result(ctx, contest))
+    return _closed(ctx, contest).followed_by(_result(ctx, contest))
+
+
+def _closed(ctx: Context, contest: Contest) -> Reply:
+    return cards.closed(ctx.words, views.of_contest(contest, ANYONE))
 
 
 def _resolve(ctx: Context, contest: Contest) -> Contest:
-    rules = SYSTEMS[contest.system].contests
-    first = tables.take_numbers(ctx.db, ctx.place, "roll", 2)
-    made = []
-    for number, side, rival in zip(
-        (first, first + 1), contest.sides, contest.sides[::-1], strict=True
-    ):
-        assert rules
-        assert side.attempt
-        throw = rules.throw(side.attempt.stakes, ctx.die)
-        who = {name: getattr(side, name) for name in ("user_id", "user_name", "character", "by_gm")}
-        terms = {"gm_sees": contest.gm_sees, "reason": contest.reason, "rival_id": rival.user_id}
-        made.append(
-            thrown(ctx, number, side.attempt, throw, None, contest.visibility, **who, **terms)
-        )
-    rolls.add(ctx.db, made)
-    contest = judged(contest, made)
+    contest, pair = settling.throw(ctx, contest)
+    rolls.add(ctx.db, pair)
     stored.save(ctx.db, contest)
     return contest
 
 
-def judged(contest: Contest, pair: Sequence[Roll]) -> Contest:
-    rules, (ours, theirs) = SYSTEMS[contest.system].contests, (s.attempt for s in contest.sides)
-    assert rules and ours and theirs  # noqa: PT018
-    terms = Terms(contest.tiebreak, contest.combat)
-    verdict = rules.judge(ours.stakes, pair[0].faces, theirs.stakes, pair[1].faces, terms)
-    return replace(
-        contest,
-        state=State.DONE,
-        verdict=verdict,
-        first_roll=pair[0].number,
-        second_roll=pair[1].number,
-    )
-
-
-def _rolls_for(ctx: Context, contest: Contest, viewer: Viewer) -> list[Roll]:
-    """Both rolls in the sides' order, or none unless the viewer may see both."""
-    seen = rolls.get(ctx.db, ctx.channel, viewer, contest.roll_numbers)
-    return sorted(seen, key=lambda r: r.number != contest.first_roll) if len(seen) == 2 else []
-
-
 def _result(ctx: Context, contest: Contest) -> Reply:
     """What the channel is told, pinging whoever was waiting."""
-    pair = _rolls_for(ctx, contest, ANYONE)
-    reply = (
-        cards.decided(ctx.words, contest, pair) if pair else cards.hidden_notice(ctx.words, contest)
-    )
-    waiting = [*(side.user_id for side in contest.sides if not side.automatic), contest.opener_id]
-    pings = tuple(dict.fromkeys(who for who in waiting if who and who != ctx.me.id))
-    return replace(reply, text=join([reply.text, join(map(mention, pings), " ")]), pings=pings)
+    pair = rolls_for(ctx, contest, ANYONE)
+    view = views.of_contest(contest, ANYONE, sees_rolls=bool(pair))
+    reply = cards.decided(ctx.words, view, pair) if pair else cards.hidden_notice(ctx.words, view)
+    waiting = (side.user_id for side in contest.sides if not side.automatic)
+    return calls.pinging(ctx, reply, *waiting, contest.opener_id)
 
 
 def _in_private(ctx: Context, contest: Contest) -> Reply | None:
-    if not (pair := _rolls_for(ctx, contest, ctx.viewer)):
+    if not (pair := rolls_for(ctx, contest, ctx.viewer)):
         return None
-    reply = cards.decided(ctx.words, contest, pair)
+    reply = cards.decided(ctx.words, views.of_contest(contest, ctx.viewer, sees_rolls=True), pair)
     if not any(roll.hidden for roll in pair):
         return replace(reply, private=True, buttons=())
-    buttons = reply.buttons
-    if _may_reveal(ctx, contest, pair):
-        buttons += (Button(ctx.words.plain("button.reveal"), routes.Reveal(contest.number)),)
-    return replace(reply, private=True, buttons=buttons)
+    reveal = Button(ctx.words.plain("button.reveal"), routes.Reveal(contest.number))
+    more = (reveal,) if _may_reveal(ctx, contest, pair) else ()
+    return replace(reply, private=True, buttons=reply.buttons + more)
 
 
-def _may_reveal(ctx: Context, contest: Contest, pair: list[Roll]) -> bool:
-    """A GM may, and so may a side who chose to make it secret."""
-    as_gm = ctx.is_gm and all(roll.gm_sees for roll in pair if roll.hidden)
-    return as_gm or (contest.opener_id == ctx.me.id and contest.visibility is Visibility.SECRET)
+def _may_reveal(ctx: Context, contest: Contest, pair: Sequence[Roll]) -> bool:
+    return all(
+        views.may_reveal(ctx.viewer, roll, contest.opener_id) for roll in pair if roll.hidden
+    )
 
 
 def see(ctx: Context, to: routes.See) -> Reply:
@@ -177,20 +173,17 @@ def see(ctx: Context, to: routes.See) -> Reply:
     if contest.verdict:
         if reply := _in_private(ctx, contest):
             return reply
-    elif (ctx.is_gm and contest.gm_sees) or ctx.me.id == contest.opener_id or _shares(ctx, contest):
-        card = cards.waiting_card(ctx.words, contest, ctx.viewer, details=True)
-        return Reply(cards.heading(ctx.words, contest), card, private=True)
+    elif views.may_look(ctx.viewer, contest):
+        view = views.of_contest(contest, ctx.viewer)
+        return Reply(
+            cards.heading(ctx.words, view), cards.waiting_card(ctx.words, view), private=True
+        )
     raise UserError("error.hidden")
-
-
-def _shares(ctx: Context, contest: Contest) -> bool:
-    mine = any(side.user_id == ctx.me.id for side in contest.sides)
-    return mine and contest.visibility is not Visibility.BLIND
 
 
 def reveal(ctx: Context, to: routes.Reveal) -> Reply:
     contest = calls.load(ctx, Contest, to.number)
-    pair = _rolls_for(ctx, contest, ctx.viewer)
+    pair = rolls_for(ctx, contest, ctx.viewer)
     if not pair or not _may_reveal(ctx, contest, pair):
         raise UserError("error.may_not_reveal")
     if not (hidden := [roll.number for roll in pair if roll.hidden]):
@@ -219,7 +212,7 @@ def decline(ctx: Context, to: routes.Decline) -> Reply:
 
 
 def cancel(ctx: Context, to: routes.Cancel) -> Reply:
-    contest = _load_open(ctx, to.number)
+    contest = load_open(ctx, to.number)
     if ctx.me.id != contest.opener_id and not ctx.is_gm:
         raise UserError("contest.may_not_cancel")
     return _close(ctx, contest, State.CANCELLED)
@@ -228,16 +221,16 @@ def cancel(ctx: Context, to: routes.Cancel) -> Reply:
 def _close(ctx: Context, contest: Contest, state: State) -> Reply:
     contest = replace(contest, state=state)
     stored.save(ctx.db, contest)
-    return cards.closed(ctx.words, contest)
+    return _closed(ctx, contest)
 
 
 def go_again(ctx: Context, to: routes.GoAgain) -> Reply:
     """After a tie: the same values, and each player taps once more."""
     old = calls.load(ctx, Contest, to.number)
     involved = ctx.me.id in (old.opener_id, *(side.user_id for side in old.sides))
-    if not (involved or ctx.is_gm) or not _rolls_for(ctx, old, ctx.viewer):
+    if not (involved or ctx.is_gm) or not rolls_for(ctx, old, ctx.viewer):
         raise UserError("error.not_for_you")
-    if old.result_of(0) != "tie" or not all(side.attempt for side in old.sides):
+    if old.result_of(0) != "tie" or old.strike or not all(side.attempt for side in old.sides):
         raise UserError("error.gone")
     if old.rematch:
         raise UserError("contest.already_again", number=old.rematch)
@@ -245,13 +238,8 @@ def go_again(ctx: Context, to: routes.GoAgain) -> Reply:
         side if side.automatic else replace(side, ready=side.user_id == ctx.me.id, by_gm=False)
         for side in old.sides
     )
-    contest = Contest(
-        **calls.opening(ctx, "contest", chosen_visibility(ctx, old.visibility)),
-        system=old.system,
-        tiebreak=old.tiebreak,
-        combat=old.combat,
-        reason=old.reason,
-        sides=(first, second),
-    )
+    terms = {name: getattr(old, name) for name in ("tiebreak", "combat", "reason")}
+    visibility = chosen_visibility(ctx, old.visibility)
+    contest = settling.new(ctx, SYSTEMS[old.system], (first, second), visibility, **terms)
     stored.save(ctx.db, replace(old, rematch=contest.number))
     return begin(ctx, contest)

@@ -7,15 +7,12 @@ from functools import partial
 from cubilete.features.contests import routes
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, join, mention, moment
-from cubilete.language.text import signed
-from cubilete.model.calls import Contest, Side
-from cubilete.model.reply import Button, Card, Choice, Field, Form, Menu, Reply, Tone
-from cubilete.model.rolls import Roll
+from cubilete.model.calls import Side
+from cubilete.model.reply import Button, Card, Choice, Menu, Reply, Tone
 from cubilete.model.routes import Route
-from cubilete.model.tables import Viewer
+from cubilete.model.views import VEIL, ContestView, RollView
 from cubilete.play import parts
 from cubilete.play.parts import lines, name_of
-from cubilete.sheet_data.sheet import Sheet
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import Terms
 from cubilete_rules import Outcome, Reason, Winner
@@ -23,46 +20,43 @@ from cubilete_rules import Outcome, Reason, Winner
 _MENU_SIZE = 25
 
 
-def heading(words: Words, contest: Contest) -> Markup:
+def heading(words: Words, contest: ContestView) -> Markup:
     first, second = (name_of(words, side) for side in contest.sides)
     return words.say("contest.attacks" if contest.combat else "contest.versus", a=first, b=second)
 
 
-def _footer(words: Words, contest: Contest) -> list[str]:
+def _footer(words: Words, contest: ContestView) -> list[str]:
     notes = [words.plain("contest.number", number=contest.number)] if contest.number else []
     if contest.hidden:
         notes.append(words.plain(f"visibility.{contest.visibility}"))
     return notes
 
 
-def waiting_card(words: Words, contest: Contest, viewer: Viewer, *, details: bool) -> Card:
+def waiting_card(words: Words, contest: ContestView) -> Card:
     body = parts.paragraphs(
-        parts.quoted(words, contest.reason) if details else None,
-        *(_waiting_side(words, side, viewer, details=details) for side in contest.sides),
+        parts.quoted(words, contest.reason), *(_waiting_side(words, side) for side in contest.sides)
     )
     footer = [*_footer(words, contest), words.plain(f"system.{contest.system}")]
     title = join(["⚔️", heading(words, contest)], " ")
     return Card(title, body, " · ".join(footer), Tone.WAITING)
 
 
-def _waiting_side(words: Words, side: Side, viewer: Viewer, *, details: bool) -> Markup:
-    status = words.say("contest.ready" if side.ready else "contest.waiting")
-    head = join([parts.byline(words, side), status])
-    if not details:
-        return head
+def _waiting_side(words: Words, side: Side) -> Markup:
+    head = join(
+        [parts.byline(words, side), words.say("contest.ready" if side.ready else "contest.waiting")]
+    )
     if side.attempt:
-        attempt = side.attempt if viewer.is_gm else side.attempt.masked()
-        value, modifier = parts.value_line(words, attempt), attempt.modifier
-    else:
-        value = words.say(
-            "contest.will_roll" if side.asked else "contest.chooses", value=side.asked
+        return lines(
+            head, parts.terms_of(words, side.attempt), parts.changed_note(words, side.attempt)
         )
-        modifier = side.modifier and (side.modifier if viewer.is_gm else side.modifier.masked())
-    return lines(head, value, parts.modifier_line(words, modifier))
+    if side.asked == VEIL:
+        return head
+    value = words.say("contest.will_roll" if side.asked else "contest.chooses", value=side.asked)
+    return lines(head, join([value, parts.modifier_line(words, side.modifier)]))
 
 
-def waiting(words: Words, contest: Contest, viewer: Viewer, chooser: Sheet | None) -> Reply:
-    """`chooser` is the sheet of a rival who has yet to pick a trait."""
+def waiting(words: Words, contest: ContestView, traits: Sequence[Choice]) -> Reply:
+    """`traits` are those of a rival who has yet to pick one."""
     number, buttons, menus = contest.number, [], []
     pending = [(at, side) for at, side in enumerate(contest.sides) if not side.ready]
     for at, side in pending:
@@ -70,8 +64,10 @@ def waiting(words: Words, contest: Contest, viewer: Viewer, chooser: Sheet | Non
             label = words.plain("button.roll_for", who=name_of(words, side))
         else:
             label = words.plain("button.type_value")
-            menus += _trait_menus(words, partial(routes.Pick, number, at), chooser)
+            menus += _trait_menus(words, partial(routes.Pick, number, at), traits)
         buttons.append(Button(label, routes.Tap(number, at), primary=True))
+    if any(side.asked or side.attempt for _, side in pending):
+        buttons.append(Button(words.plain(f"button.extra_{contest.system}"), routes.Modify(number)))
     if contest.challenge and not contest.sides[1].ready:
         buttons.append(Button(words.plain("button.decline"), routes.Decline(number)))
     buttons.append(Button(words.plain("button.cancel"), routes.Cancel(number)))
@@ -80,20 +76,15 @@ def waiting(words: Words, contest: Contest, viewer: Viewer, chooser: Sheet | Non
     pings = tuple(side.user_id for _, side in pending if side.user_id)
     return Reply(
         words.say("contest.your_roll", who=[*map(mention, pings)], what=heading(words, contest)),
-        waiting_card(words, contest, viewer, details=not contest.hidden),
+        waiting_card(words, contest),
         tuple(buttons),
         tuple(menus),
         pings=pings,
     )
 
 
-def _trait_menus(words: Words, to: Callable[[int], Route], sheet: Sheet | None) -> list[Menu]:
+def _trait_menus(words: Words, to: Callable[[int], Route], choices: Sequence[Choice]) -> list[Menu]:
     """Up to four menus; a longer sheet says that the rest can be typed."""
-    if sheet is None:
-        return []
-    choices = [
-        Choice(f"{t.name} · {signed(sheet.traits.value(t.name))}", t.name) for t in sheet.traits
-    ]
     starts = range(0, min(len(choices), 4 * _MENU_SIZE), _MENU_SIZE)
     menus = []
     for start in starts:
@@ -104,15 +95,7 @@ def _trait_menus(words: Words, to: Callable[[int], Route], sheet: Sheet | None) 
     return menus
 
 
-def value_form(words: Words, to: Route, asked: str, *, with_modifier: bool) -> Form:
-    label = words.plain("form.value_of", name=asked) if asked else words.plain("form.value")
-    fields = [Field(label, hint=words.plain("form.value_hint"))]
-    if with_modifier:
-        fields.append(Field(words.plain("form.modifier"), hint="+2", required=False))
-    return Form(words.plain("form.value_title"), to, tuple(fields))
-
-
-def closed(words: Words, contest: Contest) -> Reply:
+def closed(words: Words, contest: ContestView) -> Reply:
     """What the waiting card becomes."""
     text = words.say(
         f"contest.{contest.state}", what=heading(words, contest), number=contest.number
@@ -120,30 +103,37 @@ def closed(words: Words, contest: Contest) -> Reply:
     return Reply(text, replaces=True)
 
 
-def hidden_notice(words: Words, contest: Contest) -> Reply:
+def hidden_notice(words: Words, contest: ContestView) -> Reply:
     text = words.say(f"contest.{contest.visibility}_notice", what=heading(words, contest))
     return Reply(text, buttons=(Button(words.plain("button.see"), routes.See(contest.number)),))
 
 
-def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: bool = False) -> Reply:
+def decided(
+    words: Words, contest: ContestView, rolls: Sequence[RollView], *, dated: bool = False
+) -> Reply:
     """`rolls` are the first side's and the second's."""
     assert contest.verdict
     first, second = (_as_opposed(roll) for roll in rolls)
     symbol, outcome = _headline(words, contest, first, second)
     body = parts.paragraphs(
-        lines(_why(words, contest, first, second), parts.quoted(words, contest.reason)),
-        *(_throw(words, roll, dated=dated) for roll in (first, second)),
+        lines(why_it_won(words, contest, first, second), parts.quoted(words, contest.reason)),
+        *(throw(words, roll, dated=dated) for roll in (first, second)),
     )
     footer = [*_footer(words, contest), f"#{first.number}, #{second.number}"]
     system = SYSTEMS[contest.system].contests
     if system and not any(roll.attempt.masked_total for roll in (first, second)):
         terms = Terms(contest.tiebreak, contest.combat)
         odds = system.odds(first.attempt.stakes, second.attempt.stakes, terms)
-        chance = words.percent(odds[contest.verdict.winner])
-        footer.append(words.plain("contest.odds", percent=chance))
+        event = Winner.FIRST if contest.combat else contest.verdict.winner
+        key = (
+            "odds.combat"
+            if contest.combat
+            else f"contest.odds_{'tie' if event is Winner.TIE else 'winner'}"
+        )
+        footer.append(words.plain(key, percent=words.percent(odds[event])))
     tie = contest.result_of(first.number) == "tie"
     buttons: tuple[Button, ...] = ()
-    if tie and contest.number:
+    if tie and contest.number and not contest.strike:
         again = routes.GoAgain(contest.number)
         buttons = (Button(words.plain("button.go_again"), again, primary=True),)
     tone = Tone.NEUTRAL if tie else Tone.SUCCESS
@@ -154,7 +144,7 @@ def decided(words: Words, contest: Contest, rolls: Sequence[Roll], *, dated: boo
     )
 
 
-def _as_opposed(roll: Roll) -> Roll:
+def _as_opposed(roll: RollView) -> RollView:
     """A compared roll, without its difficulty and the grade that came from it."""
     if roll.attempt.difficulty is None:
         return roll
@@ -162,7 +152,9 @@ def _as_opposed(roll: Roll) -> Roll:
     return replace(roll, attempt=replace(roll.attempt, difficulty=None), outcome=outcome)
 
 
-def _headline(words: Words, contest: Contest, first: Roll, second: Roll) -> tuple[str, Markup]:
+def _headline(
+    words: Words, contest: ContestView, first: RollView, second: RollView
+) -> tuple[str, Markup]:
     result, a, b = contest.result_of(first.number), name_of(words, first), name_of(words, second)
     if a == b:
         a, b = f"{a} #{first.number}", f"{b} #{second.number}"
@@ -175,7 +167,7 @@ def _headline(words: Words, contest: Contest, first: Roll, second: Roll) -> tupl
     return "🏆", words.say("contest.wins", winner=winner, loser=loser)
 
 
-def _why(words: Words, contest: Contest, first: Roll, second: Roll) -> Markup:
+def why_it_won(words: Words, contest: ContestView, first: RollView, second: RollView) -> Markup:
     assert contest.verdict
     reason = contest.verdict.reason
     winner, loser = (second, first) if contest.verdict.winner is Winner.SECOND else (first, second)
@@ -189,7 +181,7 @@ def _why(words: Words, contest: Contest, first: Roll, second: Roll) -> Markup:
     return join([why, "."], "")
 
 
-def _figure(roll: Roll, reason: Reason) -> int | None:
+def _figure(roll: RollView, reason: Reason) -> int | None:
     if roll.total is None or roll.attempt.masked_total:
         return None
     if reason is Reason.HIGHER_TOTAL:
@@ -198,12 +190,9 @@ def _figure(roll: Roll, reason: Reason) -> int | None:
     return abs(margin) if reason is Reason.CLOSER else margin
 
 
-def _throw(words: Words, roll: Roll, *, dated: bool) -> Markup:
+def throw(words: Words, roll: RollView, *, dated: bool = False) -> Markup:
     grade = roll.outcome and parts.marked_grade(words, roll.attempt.system, roll.outcome)
     return lines(
         join([parts.byline(words, roll), grade, moment(roll.time) if dated else None]),
-        parts.value_line(words, roll.attempt),
-        parts.dice_line(words, roll),
-        parts.modifier_line(words, roll.attempt.modifier),
-        parts.range_note(words, roll.attempt),
+        parts.working(words, roll),
     )

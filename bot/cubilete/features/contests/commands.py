@@ -30,8 +30,7 @@ COMMANDS = (
         user("rival").required,
         VALUE,
         Option("against", about="rival_value", complete=Values(whose="rival")),
-        SIDE_MOD,
-        *_CONTESTING,
+        *(SIDE_MOD, AGAINST_MOD, CHARACTER, *_CONTESTING),
     ),
     command(
         "opposed call",
@@ -57,6 +56,8 @@ COMMANDS = (
     ),
 )
 HANDLERS = (
+    reading(routes.Modify, actions.modify),
+    writing(routes.Modified, actions.modified),
     writing(routes.Tap, actions.tap),
     writing(routes.Pick, actions.pick),
     writing(routes.Typed, actions.typed),

@@ -1,25 +1,20 @@
-"""The `/opposed` commands, which open contests. `contests` takes them from there."""
+"""The `/opposed` commands, which open contests. `actions` takes them from there."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from cubilete.features.contests import actions as contests
-from cubilete.features.contests import cards
+from cubilete.features.contests import actions, cards, settling
 from cubilete.features.rolls.actions import visible_rolls
+from cubilete.model import views
 from cubilete.model.calls import Contest, Side, State
 from cubilete.model.errors import UnknownTraitError, UserError
 from cubilete.model.reply import Reply
 from cubilete.model.rolls import Roll, Visibility
 from cubilete.model.tables import ANYONE, Person
-from cubilete.play import calls, characters
-from cubilete.play.attempts import (
-    checked_ask,
-    chosen_system,
-    chosen_visibility,
-    read_hurdle,
-    read_opposed,
-)
+from cubilete.play import answers, calls, characters
+from cubilete.play.attempts import chosen_system, chosen_visibility, read_hurdle, read_opposed
 from cubilete.play.context import Context
-from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System
@@ -31,6 +26,8 @@ def challenge(
     value: str,
     against: str = "",
     mod: str = "",
+    against_mod: str = "",
+    character: str = "",
     system: str = "",
     combat: bool = False,
     reason: str = "",
@@ -39,11 +36,11 @@ def challenge(
     _check_pair(ctx.me, rival)
     rules = chosen_system(ctx, system, combat=combat)
     sides = (
-        _own_side(ctx, rules, characters.active(ctx), value, mod),
-        _asked(ctx, rules, rival, against, ""),
+        _own_side(ctx, rules, character, value, mod),
+        _asked(ctx, rules, rival, against, against_mod),
     )
     contest = _new(ctx, rules, sides, combat, reason, visibility)
-    return contests.begin(ctx, replace(contest, challenge=True))
+    return actions.begin(ctx, replace(contest, challenge=True))
 
 
 def call(
@@ -64,9 +61,9 @@ def call(
     rules = chosen_system(ctx, system, combat=combat)
     sides = (
         _asked(ctx, rules, first, value, mod),
-        _asked(ctx, rules, second, against or value, against_mod),
+        _asked(ctx, rules, second, against or _without_npc(ctx, value), against_mod),
     )
-    return contests.begin(ctx, _new(ctx, rules, sides, combat, reason, visibility))
+    return actions.begin(ctx, _new(ctx, rules, sides, combat, reason, visibility))
 
 
 def npc(
@@ -82,9 +79,9 @@ def npc(
     visibility: str = "",
 ) -> Reply:
     rules = chosen_system(ctx, system, combat=combat)
-    first = _own_side(ctx, rules, characters.acting_as(ctx, character), value, mod)
-    sides = replace(first, automatic=True), _opposition(ctx, rules, against, against_mod)
-    return contests.begin(ctx, _new(ctx, rules, sides, combat, reason, visibility))
+    first = _own_side(ctx, rules, character, value, mod)
+    sides = replace(first, automatic=True), opposition(ctx, rules, against, against_mod)
+    return actions.begin(ctx, _new(ctx, rules, sides, combat, reason, visibility))
 
 
 def _check_pair(first: Person, second: Person) -> None:
@@ -102,53 +99,49 @@ def _new(
     reason: str,
     visibility: str,
 ) -> Contest:
-    return Contest(
-        **calls.opening(ctx, "contest", chosen_visibility(ctx, visibility)),
-        system=system.name,
-        tiebreak=ctx.table.tiebreak,
-        sides=sides,
-        combat=combat,
-        reason=reason,
+    return settling.new(
+        ctx, system, sides, chosen_visibility(ctx, visibility), combat=combat, reason=reason
     )
 
 
-def _own_side(ctx: Context, system: System, sheet: Sheet | None, value: str, mod: str) -> Side:
-    return Side(
-        ctx.me.id,
-        ctx.me.name,
-        sheet.name if sheet else None,
-        attempt=read_opposed(ctx, system, characters.scope(ctx, sheet), value, mod),
-        ready=True,
-        by_gm=characters.someone_elses(ctx, sheet),
-    )
+def _own_side(ctx: Context, system: System, character: str, value: str, mod: str) -> Side:
+    sheet = characters.acting_as(ctx, character, value)
+    return settling.own_side(ctx, sheet, read_opposed(ctx, system, sheet, value, mod))
 
 
 def _asked(ctx: Context, system: System, person: Person, value: str, mod: str) -> Side:
+    npc = characters.leading_in(ctx, value)
+    if npc and npc.npc and person.id in ctx.gms:
+        side = settling.own_side(ctx, npc, read_opposed(ctx, system, npc, value, mod))
+        who: dict[str, Any] = {
+            "user_id": person.id,
+            "user_name": person.name,
+            "player_id": person.id,
+        }
+        return replace(side, **who, ready=person.id == ctx.me.id)
     sheet = characters.active(ctx, person.id)
     _, modifier = read_hurdle(ctx, system, characters.scope(ctx, sheet), mod=mod)
-    asked = value and checked_ask(ctx, system, value, [person.id])
-    return Side(person.id, person.name, sheet.name if sheet else None, asked, modifier)
+    asked = value and answers.checked_ask(ctx, system, value, [person.id])
+    return replace(settling.called_side(ctx, system, person, sheet, asked), modifier=modifier)
 
 
-def opposition_sheet(ctx: Context, against: str) -> Sheet | None:
-    """The character that `Guardia.pelea+agilidad` starts with, who then has all of its traits."""
-    name, dot, _ = against.partition("+")[0].rpartition(".")
-    found = characters.Cast(ctx).names.matching(name) if dot else []
-    return characters.by_id(ctx, found[0].id) if len(found) == 1 else None
+def _without_npc(ctx: Context, value: str) -> str:
+    """Against `Perro.pelea`, the other side rolls their own `pelea`."""
+    leading = characters.leading_in(ctx, value)
+    return value[value.partition("+")[0].rfind(".") + 1 :] if leading and leading.npc else value
 
 
-def _opposition(ctx: Context, system: System, against: str, mod: str) -> Side:
-    sheet = opposition_sheet(ctx, against)
-    scope = characters.scope(ctx, sheet and characters.controlled(ctx, sheet))
+def opposition(ctx: Context, system: System, against: str, mod: str = "") -> Side:
+    sheet = characters.leading_in(ctx, against)
     try:
-        attempt = read_opposed(ctx, system, scope, against, mod)
+        attempt = read_opposed(
+            ctx, system, sheet and characters.controlled(ctx, sheet), against, mod
+        )
     except UnknownTraitError as error:
         if error.key == "error.no_sheet_for_name":
             raise UserError("contest.whose_trait", name=error.values["name"]) from None
         raise
-    name = sheet.name if sheet else ctx.words.plain("contest.opposition")
-    by_gm = characters.someone_elses(ctx, sheet)
-    return Side(None, "", name, attempt=attempt, ready=True, by_gm=by_gm, automatic=True)
+    return settling.automatic_side(ctx, sheet, attempt)
 
 
 def compare(ctx: Context, first: int, second: int) -> Reply:
@@ -166,10 +159,10 @@ def compare(ctx: Context, first: int, second: int) -> Reply:
         system=pair[0].attempt.system,
         visibility=_most_hidden(pair),
         gm_sees=bool(ctx.gms),
-        sides=(_side_of(pair[0]), _side_of(pair[1])),
+        sides=(settling.side_of(pair[0]), settling.side_of(pair[1])),
         tiebreak=ctx.table.tiebreak,
     )
-    contest = contests.judged(contest, pair)
+    contest = settling.judged(contest, pair)
     earlier = stored.by_roll(ctx.db, ctx.channel, ctx.viewer, [first])[first]
     if same := [other for other in earlier if second in other.roll_numbers]:
         contest = same[0]  # these two have met, and one meeting counts once
@@ -177,16 +170,18 @@ def compare(ctx: Context, first: int, second: int) -> Reply:
     elif ctx.directs:
         contest = replace(contest, **calls.opening(ctx, "contest", contest.visibility))
         stored.add(ctx.db, contest)
-    shown = pair if hidden else [roll.seen_by(ANYONE) for roll in pair]
-    reply = replace(cards.decided(ctx.words, contest, shown, dated=True), private=hidden)
+    viewer = ctx.viewer if hidden else ANYONE
+    view = views.of_contest(contest, viewer, sees_rolls=True)
+    shown = [views.of_roll(roll, viewer) for roll in pair]
+    reply = replace(cards.decided(ctx.words, view, shown, dated=True), private=hidden)
     return replace(reply, buttons=()) if hidden else reply
 
 
-def _most_hidden(pair: list[Roll]) -> Visibility:
+def _most_hidden(pair: Sequence[Roll]) -> Visibility:
     return max((roll.visibility for roll in pair), key=list(Visibility).index)
 
 
-def _check_comparable(pair: list[Roll]) -> None:
+def _check_comparable(pair: Sequence[Roll]) -> None:
     for roll in pair:
         system = SYSTEMS.get(roll.attempt.system)
         if system is None or system.contests is None:
@@ -195,16 +190,3 @@ def _check_comparable(pair: list[Roll]) -> None:
             raise UserError("compare.npc", number=roll.number)
     if pair[0].attempt.system != pair[1].attempt.system:
         raise UserError("compare.mixed")
-
-
-def _side_of(roll: Roll) -> Side:
-    attempt = replace(roll.attempt, difficulty=None)
-    automatic = roll.user_id is None or attempt.value.secret
-    return Side(
-        roll.user_id,
-        roll.user_name,
-        roll.character,
-        attempt=attempt,
-        ready=True,
-        automatic=automatic,
-    )

@@ -37,3 +37,12 @@ class See(Route, name="contest.see"):
 
 class Reveal(Route, name="contest.reveal"):
     number: int
+
+
+class Modify(Route, name="contest.modify"):
+    number: int
+
+
+class Modified(Route, name="contest.modified"):
+    number: int
+    side: int

@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from cubilete.features.contests import routes as contest_routes
+from cubilete.features.contests import settling
 from cubilete.features.history import cards, routes
+from cubilete.features.requests import actions as requests
 from cubilete.features.rolls.actions import announce, in_private, visible_rolls
 from cubilete.language.markup import join, moment
 from cubilete.model import limits
@@ -15,6 +17,7 @@ from cubilete.model.tables import Person
 from cubilete.play import characters
 from cubilete.play.attempts import read_hurdle
 from cubilete.play.context import Context
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls, rolls
 from cubilete.systems import SYSTEMS
 from cubilete_rules import ScriptedDie
@@ -77,7 +80,7 @@ def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
         raise UserError(f"adjust.give_{system.option}", number=number)
     if mod and system.option == "dc":
         raise UserError("adjust.give_dc", number=number)
-    scope = characters.scope(ctx, characters.active(ctx, roll.user_id))
+    scope = characters.scope(ctx, _sheet_of(ctx, roll))
     difficulty, modifier = read_hurdle(ctx, system, scope, dc=dc, mod=mod)
     attempt = replace(roll.attempt, difficulty=difficulty, modifier=modifier)
     throw = system.throw(attempt.stakes, ScriptedDie(roll.faces))
@@ -90,7 +93,24 @@ def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
         "adjustments": (*roll.adjustments, before),
     }
     rolls.change(ctx.db, ctx.channel, [number], **changes)
-    return announce(ctx, [replace(roll, **changes)])
+    [adjusted] = rolls.whole(ctx.db, ctx.channel, [number])
+    _judge_again(ctx, adjusted)
+    request = requests.after_adjusting(ctx, roll.request) if roll.request else None
+    return announce(ctx, [adjusted]).followed_by(request)
+
+
+def _sheet_of(ctx: Context, roll: Roll) -> Sheet | None:
+    sheet = characters.still_there(ctx, roll.sheet_id)
+    return sheet if sheet and (ctx.is_gm or not sheet.npc) else None
+
+
+def _judge_again(ctx: Context, adjusted: Roll) -> None:
+    """A comparison hidden from the adjuster follows the roll, since refusing would betray it."""
+    for contest in calls.decided_by(ctx.db, ctx.channel, adjusted.number):
+        pair = rolls.whole(ctx.db, ctx.channel, contest.roll_numbers)
+        pair.sort(key=lambda roll: roll.number != contest.first_roll)
+        sides = settling.side_of(pair[0]), settling.side_of(pair[1])
+        calls.save(ctx.db, settling.judged(replace(contest, sides=sides), pair))
 
 
 def _check_may_adjust(ctx: Context, roll: Roll) -> None:
@@ -100,7 +120,10 @@ def _check_may_adjust(ctx: Context, roll: Roll) -> None:
         was_blind = roll.revealed_from is Visibility.BLIND
         if was_blind or roll.request or roll.involves_npc:
             raise UserError("adjust.gm_only")
-    if calls.has_decided(ctx.db, ctx.channel, roll.number):
+    if roll.attack:
+        raise UserError("adjust.an_attack")
+    known = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [roll.number])[roll.number]
+    if known or roll.rival_id or (roll.request and roll.user_id is None):
         raise UserError("adjust.decided_contest")
     if len(roll.adjustments) >= limits.ADJUSTMENTS:
         raise UserError("adjust.too_often", limit=limits.ADJUSTMENTS)

@@ -6,20 +6,19 @@ from cubilete.features.rolls.cards import summary
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, join
 from cubilete.language.text import shorten
-from cubilete.model.calls import Contest
 from cubilete.model.reply import Button, Card, Reply
-from cubilete.model.rolls import Roll
+from cubilete.model.views import ContestView, RollView
 from cubilete.play import parts
 
 
-def contest_note(words: Words, roll: Roll, contest: Contest) -> Markup:
+def contest_note(words: Words, roll: RollView, contest: ContestView) -> Markup:
     return words.say(f"history.{contest.result_of(roll.number)}", number=contest.number)
 
 
 def page(
     words: Words,
-    rolls: Sequence[Roll],
-    contests: Mapping[int, list[Contest]],
+    rolls: Sequence[RollView],
+    contests: Mapping[int, list[ContestView]],
     buttons: tuple[Button, ...],
 ) -> Reply:
     body = parts.lines(*(_entry(words, roll, contests[roll.number]) for roll in rolls))
@@ -32,7 +31,7 @@ def page(
     return Reply(text, card, buttons, private=True)
 
 
-def _entry(words: Words, roll: Roll, contests: list[Contest]) -> Markup:
+def _entry(words: Words, roll: RollView, contests: list[ContestView]) -> Markup:
     name, what, result = summary(words, roll)
     notes: list[str | None] = [contest_note(words, roll, contest) for contest in contests[:2]]
     if roll.adjustments and (before := roll.adjustments[-1]).outcome:

@@ -73,7 +73,7 @@ def _number(amount: Amount | None) -> int | None:
     return amount.total if amount else None
 
 
-def _row(roll: Roll, contests: list[Contest]) -> Row:
+def _row(roll: Roll, contests: Sequence[Contest]) -> Row:
     attempt, contest = roll.attempt, contests[0] if contests else None
     system = SYSTEMS.get(attempt.system)
     unmodified = attempt.modifier is None and system and system.option == "mod"

@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from dataclasses import replace
 
-from cubilete.features.contests.opposed import opposition_sheet
 from cubilete.features.odds import cards, luck_cards
 from cubilete.language.i18n import Words
 from cubilete.model.errors import UserError
@@ -34,8 +33,8 @@ def sombra(
 def single(
     ctx: Context, name: str, value: str, character: str, public: bool, **hurdle: str
 ) -> Reply:
-    scope = characters.scope(ctx, characters.acting_as(ctx, character))
-    attempt = read_attempt(ctx, SYSTEMS[name], scope, value, **hurdle)
+    sheet = characters.acting_as(ctx, character, value)
+    attempt = read_attempt(ctx, SYSTEMS[name], sheet, value, **hurdle)
     return replace(
         cards.single(ctx.words, attempt, SYSTEMS[name]), private=not public or attempt.secret
     )
@@ -52,12 +51,12 @@ async def opposed(
     public: bool = False,
 ) -> Reply:
     def read(ctx: Context) -> tuple[Words, Attempt, Attempt, Terms]:
-        rules, own = chosen_system(ctx, system, combat=combat), characters.active(ctx)
-        theirs = opposition_sheet(ctx, against)
-        first = read_opposed(ctx, rules, characters.scope(ctx, own), value, mod)
-        second = read_opposed(
-            ctx, rules, characters.scope(ctx, theirs or own), against, against_mod
-        )
+        rules, own = chosen_system(ctx, system, combat=combat), characters.acting_as(ctx, "", value)
+        theirs = characters.leading_in(ctx, against)
+        first = read_opposed(ctx, rules, own, value, mod)
+        second = read_opposed(ctx, rules, theirs or own, against, against_mod)
+        if theirs is None:  # the caller's sheet lent its traits, but not its conditions
+            second = replace(second, penalties=())
         return ctx.words, first, second, Terms(ctx.table.tiebreak, combat)
 
     words, first, second, terms = await job.read(read)

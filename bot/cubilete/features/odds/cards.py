@@ -55,11 +55,9 @@ def single(words: Words, attempt: Attempt, family: System) -> Reply:
         _share(words, parts.marked_grade(words, system.name, outcome), share)
         for outcome, share in system.odds(stakes).items()
     )
-    asked = parts.lines(
-        parts.value_line(words, attempt), parts.modifier_line(words, attempt.modifier)
-    )
+    asked = parts.terms_of(words, attempt)
     title = words.say("roll.chance", percent=words.percent(chance, decimal=True))
-    chart = Chart(words.plain("odds.success"), words.plain(f"odds.axis_{family.option}"), bars, 1)
+    chart = Chart(words.plain("odds.success"), words.plain(f"odds.axis_{family.name}"), bars, 1)
     return Reply(title, Card(title, parts.paragraphs(asked, parts.lines(*grades)), chart=chart))
 
 
@@ -72,9 +70,7 @@ def opposed(words: Words, first: Attempt, second: Attempt, terms: Terms) -> Repl
         words, theirs.value, lambda n: odds(ours, theirs._replace(value=n), terms)[Winner.FIRST]
     )
     sides = (
-        words.say(
-            key, value=join([parts.value_line(words, a), parts.modifier_line(words, a.modifier)])
-        )
+        words.say(key, value=parts.terms_of(words, a))
         for key, a in (("odds.yours", first), ("odds.theirs", second))
     )
     shares = (_share(words, words.say(f"odds.{kind}_{who}"), p) for who, p in chances.items())

@@ -1,89 +1,170 @@
 """A request's one card, which fills in as answers arrive."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from cubilete.features.requests import routes
+from cubilete.features.requests.progress import successes_in
 from cubilete.features.rolls.cards import verdict
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, escape, join, mention
-from cubilete.model.calls import Request, Seat, State
+from cubilete.language.text import fold
+from cubilete.model.calls import Seat, State
 from cubilete.model.reply import Button, Card, Choice, Menu, Reply, Tone
-from cubilete.model.rolls import Roll
-from cubilete.model.tables import Viewer
+from cubilete.model.routes import Route
+from cubilete.model.views import UNKNOWN_TARGET, VEIL, RequestView, RollView
 from cubilete.play import parts
+from cubilete.systems import SYSTEMS
+from cubilete_rules import Winner
+
+_Rolls = Mapping[int, RollView]
+"""Those of a request's rolls that the viewer may see, by number."""
+_RESULTS = {Winner.FIRST: "🏆", Winner.TIE: "🤝", Winner.SECOND: "❌"}
 
 
-def subject(words: Words, request: Request, *, details: bool) -> Markup:
-    """What is asked for. A hidden request shows a trait's name, but no numbers."""
-    if not details and any(map(str.isdigit, request.asked)):
+def subject(words: Words, request: RequestView) -> Markup:
+    if request.asked == VEIL:
         return words.say("request.a_roll")
     return words.say("request.roll_of", value=request.asked)
 
 
-def card(
-    words: Words, request: Request, rolls: Sequence[Roll], viewer: Viewer, *, details: bool
-) -> Card:
-    """`rolls` are the answers that the viewer may see."""
-    by_number = {roll.number: roll for roll in rolls}
-    difficulty, modifier = (
-        (amount if viewer.is_gm else amount.masked()) if amount and details else None
-        for amount in (request.difficulty, request.modifier)
-    )
-    terms = parts.lines(
-        parts.quoted(words, request.reason) if details else None,
-        words.say("request.against", dc=parts.difficulty_text(words, difficulty))
-        if difficulty
-        else None,
-        parts.modifier_line(words, modifier),
-    )
-    answers = (
-        _answer(words, seat, by_number.get(seat.roll or 0)) for seat in request.seats if seat.roll
-    )
-    missing = [_name(seat) for seat in request.missing]
+def card(words: Words, request: RequestView, rolls: _Rolls) -> Card:
+    given = (_answer(words, request, seat, rolls) for seat in request.seats if seat.roll)
+    missing = [_name(seat) for seat in request.seats if not seat.roll]
     key = "request.missing" if request.state is State.OPEN else "request.did_not_roll"
     status = words.say(key, who=missing, count=len(missing)) if missing else None
-    body = parts.paragraphs(terms, parts.lines(*answers), status) or words.say("request.anyone")
-    footer = [words.plain("request.number", number=request.number)]
-    footer.append(words.plain(f"request.{request.state}"))
+    progress, tone = _progress(words, request, rolls)
+    body = parts.paragraphs(
+        parts.lines(_terms(words, request, rolls), progress), parts.lines(*given, status)
+    )
+    state = State.CANCELLED if request.successes and request.state is State.DONE else request.state
+    footer = [words.plain("request.number", number=request.number), words.plain(f"request.{state}")]
     if request.hidden:
         footer.append(words.plain(f"visibility.{request.visibility}"))
-    title = join(["📣", subject(words, request, details=details)], " ")
+    title = join(["📣", subject(words, request)], " ")
+    return Card(title, body or words.say("request.anyone"), " · ".join(footer), tone)
+
+
+def _terms(words: Words, request: RequestView, rolls: _Rolls) -> Markup:
+    rival, against = request.rival, None
+    if request.difficulty:
+        against = words.say("request.against", dc=parts.difficulty_text(words, request.difficulty))
+    elif rival and rival.attempt:
+        roll = rolls.get(request.rival_roll or 0)
+        grade = (
+            parts.marked_grade(words, request.system, roll.outcome)
+            if roll and roll.outcome
+            else None
+        )
+        who = join([parts.byline(words, rival), parts.value_line(words, rival.attempt), grade])
+        against = parts.lines(
+            words.say("request.against", dc=who), parts.dice_line(words, roll) if roll else None
+        )
+    elif SYSTEMS[request.system].without_option and not request.hidden:
+        against = words.say("request.quick")
+    return parts.lines(
+        parts.quoted(words, request.reason), against, parts.modifier_line(words, request.modifier)
+    )
+
+
+def _progress(words: Words, request: RequestView, rolls: _Rolls) -> tuple[Markup | None, Tone]:
     tone = Tone.WAITING if request.state is State.OPEN else Tone.NEUTRAL
-    return Card(title, body, " · ".join(footer), tone)
+    if not request.successes or request.successes == UNKNOWN_TARGET:
+        return None, tone
+    made, used, ending = successes_in(rolls.values()), len(request.roll_numbers), None
+    if request.state is State.DONE:
+        reached = made >= request.successes
+        ending = words.say("request.reached" if reached else "request.failed")
+        tone = Tone.SUCCESS if reached else Tone.FAILURE
+    bar = words.say(
+        "request.progress",
+        bar=parts.bar(made, request.successes),
+        made=made,
+        target=request.successes,
+    )
+    attempts = words.say(
+        "request.attempts_of" if request.attempts else "request.attempts",
+        count=used,
+        cap=request.attempts or 0,
+    )
+    return parts.lines(join([bar, attempts]), ending), tone
 
 
 def _name(seat: Seat) -> Markup:
     return escape(seat.name) if seat.name else mention(seat.user_id)
 
 
-def _answer(words: Words, seat: Seat, roll: Roll | None) -> Markup:
+def against_rival(words: Words, seat: Seat) -> Markup | None:
+    return words.say(f"request.result_{seat.result}") if seat.result else None
+
+
+def _answer(words: Words, request: RequestView, seat: Seat, rolls: _Rolls) -> Markup:
+    name = join([bold(_name(seat)), words.say("request.by_gm") if seat.by_gm else None], " ")
+    roll = rolls.get(seat.roll or 0)
     if roll is None:
-        by_gm = words.say("who.by_gm") if seat.by_gm else None
-        return join([words.say("request.rolled_hidden", who=bold(_name(seat))), by_gm], " ")
-    value = parts.amount_text(roll.attempt.value)
-    head = join([verdict(words, roll, marked=True), parts.byline(words, roll), value])
-    return parts.lines(head, join([Markup(f"`#{roll.number}`"), parts.dice_line(words, roll)], " "))
+        return words.say("request.rolled_hidden", who=name)
+    attempt, brief = roll.attempt, None
+    if roll.total is not None and not attempt.masked_total:
+        stakes = replace(attempt, difficulty=None).stakes
+        brief = SYSTEMS[attempt.system].brief(stakes, roll.total)
+    symbol = (
+        _RESULTS[seat.result]
+        if seat.result
+        else parts.SYMBOLS[roll.outcome]
+        if roll.outcome
+        else "🎲"
+    )
+    grade = against_rival(words, seat) or verdict(words, roll)
+    other_trait = (
+        attempt.value.label
+        if fold(request.asked) not in fold(attempt.value.label) and request.successes
+        else None
+    )
+    notes = (other_trait, *(penalty.name for penalty in attempt.penalties))
+    line = join([join([symbol, name], " "), grade, brief, *notes, Markup(f"#{roll.number}")])
+    return parts.lines(line, parts.changed_note(words, attempt))
 
 
-def public(words: Words, request: Request, rolls: Sequence[Roll], viewer: Viewer) -> Reply:
-    number, details = request.number, not request.hidden
-    buttons, menus = [], []
-    if request.takes_answers:
-        roll = routes.Tap(number)
-        buttons.append(
-            Button(words.plain("button.roll"), roll, primary=request.state is State.OPEN)
-        )
-        buttons.append(Button(words.plain("button.close"), routes.Close(number)))
-    if request.hidden or any(a and a.secret for a in (request.difficulty, request.modifier)):
-        label = words.plain("button.see" if request.hidden else "button.gm_view")
-        buttons.append(Button(label, routes.See(number)))
+def public(words: Words, request: RequestView, rolls: _Rolls) -> Reply:
     missing = request.missing if request.state is State.OPEN else []
+    seen = max(request.roll_numbers, default=0) if request.successes else 0
+    menus: tuple[Menu, ...] = ()
     if missing and request.gm_sees:
         choices = tuple(
             Choice(seat.name or str(seat.user_id), str(seat.user_id)) for seat in missing
         )
-        menus.append(Menu(words.plain("request.for_absent"), routes.ForAbsent(number), choices))
+        menus = (
+            Menu(
+                words.plain("request.for_absent"), routes.ForAbsent(request.number, seen), choices
+            ),
+        )
+    buttons = tuple(
+        Button(
+            words.plain(label),
+            to,
+            primary=isinstance(to, routes.Tap) and request.state is State.OPEN,
+        )
+        for label, to in _buttons(request, seen, for_all=bool(menus))
+    )
     pings = tuple(seat.user_id for seat in missing)
-    text = join([subject(words, request, details=details), join(map(mention, pings), " ")])
-    shown = card(words, request, rolls, viewer, details=details)
-    return Reply(text, shown, tuple(buttons), tuple(menus), pings=pings)
+    text = join([subject(words, request), join(map(mention, pings), " ")])
+    return Reply(text, card(words, request, rolls), buttons, menus, pings=pings)
+
+
+def _buttons(request: RequestView, seen: int, *, for_all: bool) -> Iterator[tuple[str, Route]]:
+    number = request.number
+    if request.takes_answers:
+        yield "button.roll", routes.Tap(number, seen)
+        yield (
+            "button.other_trait" if request.successes else f"button.extra_{request.system}",
+            routes.Modify(number, seen),
+        )
+        if for_all:
+            yield "button.roll_for_all", routes.ForAll(number, seen)
+        yield "button.close", routes.Close(number)
+    elif not (request.successes and request.state is State.DONE):
+        yield "button.reopen", routes.Reopen(number)
+    if request.hidden or any(
+        part and part.secret for part in (request.difficulty, request.modifier, request.rival)
+    ):
+        yield "button.see" if request.hidden else "button.gm_view", routes.See(number)

@@ -6,16 +6,19 @@ from datetime import timedelta
 
 from cubilete.features.rolls import cards, routes
 from cubilete.language.text import shorten
+from cubilete.model import views
 from cubilete.model.errors import UserError
 from cubilete.model.limits import REASON_LENGTH
 from cubilete.model.reply import Button, Reply, whisper
-from cubilete.model.rolls import DICE, Attempt, Recipe, Roll, Visibility
+from cubilete.model.rolls import DICE, Attempt, Recipe, Roll
 from cubilete.model.tables import ANYONE
-from cubilete.play import characters
+from cubilete.model.views import BARE_NUMBER, RollView
+from cubilete.play import characters, parts
 from cubilete.play.attempts import chosen_visibility, read_attempt, roll_notation, thrown
 from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_dice
+from cubilete.store import calls as stored
 from cubilete.store import rolls, tables
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import Throw
@@ -33,7 +36,7 @@ def check(
     visibility: str = "",
 ) -> Reply:
     recipe = Recipe("dsharp", skill, dc, "", reason, times, chosen_visibility(ctx, visibility))
-    return perform(ctx, recipe, characters.acting_as(ctx, character))
+    return perform(ctx, recipe, characters.acting_as(ctx, character, skill))
 
 
 def sombra(
@@ -46,7 +49,7 @@ def sombra(
     visibility: str = "",
 ) -> Reply:
     recipe = Recipe("sombra", ref, "", mod, reason, times, chosen_visibility(ctx, visibility))
-    return perform(ctx, recipe, characters.acting_as(ctx, character))
+    return perform(ctx, recipe, characters.acting_as(ctx, character, ref))
 
 
 def roll(
@@ -77,15 +80,22 @@ def perform(
         for number, throw in enumerate(throws, start=first)
     ]
     rolls.add(ctx.db, made)
-    reply = announce(ctx, made, cards.again_button(ctx.words, made[0]))
+    reply = announce(ctx, made, cards.again_button(ctx.words, first))
     if made[0].hidden and not ctx.is_gm:
-        return reply.followed_by(cards.hidden_notice(ctx.words, made))
+        return reply.followed_by(
+            cards.hidden_notice(
+                ctx.words,
+                sheet.name if sheet else ctx.me.name,
+                recipe.visibility,
+                range(first, first + len(made)),
+            )
+        )
     return reply
 
 
 def _throw(ctx: Context, recipe: Recipe, sheet: Sheet | None) -> tuple[Attempt, list[Throw], str]:
-    system, scope = SYSTEMS[recipe.system], characters.scope(ctx, sheet)
-    attempt = read_attempt(ctx, system, scope, recipe.value, dc=recipe.dc, mod=recipe.mod)
+    system = SYSTEMS[recipe.system]
+    attempt = read_attempt(ctx, system, sheet, recipe.value, dc=recipe.dc, mod=recipe.mod)
     throw = SYSTEMS[attempt.system].throw
     return attempt, [throw(attempt.stakes, ctx.die) for _ in range(recipe.times)], recipe.reason
 
@@ -96,6 +106,8 @@ def _throw_dice(
     expression, values, shown = read_dice(recipe.value, characters.scope(ctx, sheet))
     throws = roll_notation(ctx, expression, values, recipe.value)
     reason = shorten(" · ".join(filter(None, [expression.comment, recipe.reason])), REASON_LENGTH)
+    if sheet and sheet.npc and BARE_NUMBER.search(shown.label):  # as secret as a trait would be
+        shown = replace(shown, secret=True)
     return Attempt(DICE, shown), throws, reason
 
 
@@ -110,23 +122,28 @@ def announce(ctx: Context, made: Sequence[Roll], *buttons: Button) -> Reply:
         seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, [roll.number for roll in made])
         reply = in_private(ctx, seen) if seen else whisper(words.say("roll.blind_done"))
         return replace(reply, buttons=(*buttons, *reply.buttons))
-    public = cards.result(words, [roll.seen_by(ANYONE) for roll in made], buttons=buttons)
+    public = cards.result(words, [views.of_roll(roll, ANYONE) for roll in made], buttons=buttons)
     if not first.attempt.secret:
         return public
-    return in_private(ctx, [roll.seen_by(ctx.viewer) for roll in made]).followed_by(public)
+    return parts.for_gm(words, [views.of_roll(roll, ctx.viewer) for roll in made]).followed_by(
+        public
+    )
 
 
-def in_private(ctx: Context, seen: Sequence[Roll], *notes: str | None) -> Reply:
+def in_private(ctx: Context, seen: Sequence[RollView], *notes: str | None) -> Reply:
     buttons = (cards.reveal_button(ctx.words, seen),) if _may_reveal(ctx, seen[0]) else ()
     return replace(cards.result(ctx.words, seen, *notes, buttons=buttons), private=True)
 
 
-def _may_reveal(ctx: Context, seen: Roll) -> bool:
-    own_secret = seen.visibility is Visibility.SECRET and seen.user_id == ctx.me.id
-    return seen.hidden and (own_secret or (ctx.is_gm and seen.gm_sees))
+def _may_reveal(ctx: Context, roll: Roll) -> bool:
+    """An answer to a call was made secret by whoever called, and holds their words."""
+    answers = roll.request or roll.rival_id
+    if roll.hidden and not (answers or roll.recipe):
+        answers = len(stored.decided_by(ctx.db, ctx.channel, roll.number))
+    return views.may_reveal(ctx.viewer, roll, None if answers else roll.user_id)
 
 
-def visible_rolls(ctx: Context, first: int, count: int = 1) -> list[Roll]:
+def visible_rolls(ctx: Context, first: int, count: int = 1) -> list[RollView]:
     seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, range(first, first + count))
     if not seen:
         raise UserError("error.no_such_roll", number=first)

@@ -7,12 +7,13 @@ from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, escape, join
 from cubilete.language.text import shorten, signed
 from cubilete.model.reply import Button, Card, Reply, Tone
-from cubilete.model.rolls import DICE, Adjustment, Roll
+from cubilete.model.rolls import DICE, Adjustment, Visibility
+from cubilete.model.views import RollView
 from cubilete.play import parts
 from cubilete.play.parts import lines
 
 
-def verdict(words: Words, roll: Roll, *, marked: bool = False) -> Markup:
+def verdict(words: Words, roll: RollView, *, marked: bool = False) -> Markup:
     """The grade; for ordinary dice and D# contests, which may have none, the total."""
     shown: list[str] = []
     if roll.outcome:
@@ -25,30 +26,40 @@ def verdict(words: Words, roll: Roll, *, marked: bool = False) -> Markup:
 
 
 def result(
-    words: Words, rolls: Sequence[Roll], *notes: str | None, buttons: tuple[Button, ...] = ()
+    words: Words, rolls: Sequence[RollView], *notes: str | None, buttons: tuple[Button, ...] = ()
 ) -> Reply:
-    first = rolls[0]
+    first, name = rolls[0], parts.name_of(words, rolls[0])
     if len(rolls) == 1:
-        title, summary = verdict(words, first, marked=True), verdict(words, first)
-        dice, tone = [parts.dice_line(words, first)], parts.tone(first.outcome)
+        summary, tone = verdict(words, first), parts.tone(first.outcome)
+        shown = [
+            parts.working(words, first),
+            *(_adjusted(words, first, a) for a in first.adjustments),
+        ]
     else:
-        summary = _summary(words, rolls)
-        title, tone = join(["🎲", summary], " "), Tone.NEUTRAL
-        dice = [_compact(words, roll) for roll in rolls]
-    body = lines(
-        join([parts.byline(words, first), parts.quoted(words, first.reason)]),
-        parts.value_line(words, first.attempt),
-        *dice,
-        parts.modifier_line(words, first.attempt.modifier),
-        parts.range_note(words, first.attempt),
-        *(_adjusted(words, first, earlier) for earlier in first.adjustments if not rolls[1:]),
-        *notes,
+        summary, tone = _summary(words, rolls), Tone.NEUTRAL
+        each = (_compact(words, roll) for roll in rolls)
+        shown = [
+            lines(
+                parts.value_line(words, first.attempt),
+                *each,
+                parts.range_note(words, first.attempt),
+            )
+        ]
+    text = join([name, summary])
+    symbol = parts.SYMBOLS[first.outcome] if first.outcome and len(rolls) == 1 else "🎲"
+    why = join(
+        [parts.quoted(words, first.reason), words.say("who.by_gm") if first.by_gm else None], " "
     )
-    text = join([parts.name_of(words, first), summary])
-    return Reply(text, Card(title, body, _footer(words, rolls), tone), buttons)
+    card = Card(
+        join([symbol, join([summary, name])], " "),
+        lines(why, *shown, *notes),
+        footer(words, rolls),
+        tone,
+    )
+    return Reply(text, card, buttons)
 
 
-def _summary(words: Words, rolls: Sequence[Roll]) -> Markup:
+def _summary(words: Words, rolls: Sequence[RollView]) -> Markup:
     if all(roll.outcome for roll in rolls):
         made = sum(bool(roll.outcome and roll.outcome.succeeded) for roll in rolls)
         return words.say("roll.successes", count=made, rolls=len(rolls))
@@ -58,13 +69,13 @@ def _summary(words: Words, rolls: Sequence[Roll]) -> Markup:
     return escape(", ".join(t if isinstance(t, str) else signed(t or 0) for t in totals))
 
 
-def _compact(words: Words, roll: Roll) -> Markup:
+def _compact(words: Words, roll: RollView) -> Markup:
     head = verdict(words, roll, marked=roll.outcome is not None)
     adjusted = words.say("history.adjusted") if roll.adjustments else None
     return join([head, parts.dice_line(words, roll, margin=False), adjusted])
 
 
-def _adjusted(words: Words, roll: Roll, earlier: Adjustment) -> Markup:
+def _adjusted(words: Words, roll: RollView, earlier: Adjustment) -> Markup:
     before = earlier.attempt
     if before.difficulty:
         setting = parts.difficulty_text(words, before.difficulty)
@@ -84,12 +95,12 @@ def _adjusted(words: Words, roll: Roll, earlier: Adjustment) -> Markup:
     )
 
 
-def _numbers(rolls: Sequence[Roll]) -> str:
-    return f"#{rolls[0].number}" + (f"–{rolls[-1].number}" if len(rolls) > 1 else "")
+def _numbers(first: int, last: int) -> str:
+    return f"#{first}" + (f"–{last}" if last > first else "")
 
 
-def _footer(words: Words, rolls: Sequence[Roll]) -> str:
-    first, notes = rolls[0], [_numbers(rolls)]
+def footer(words: Words, rolls: Sequence[RollView]) -> str:
+    first, notes = rolls[0], [_numbers(rolls[0].number, rolls[-1].number)]
     if first.chance is not None:
         notes.append(words.plain("roll.chance", percent=words.percent(first.chance)))
     if first.repeat_of:
@@ -101,25 +112,22 @@ def _footer(words: Words, rolls: Sequence[Roll]) -> str:
     return " · ".join(notes)
 
 
-def again_button(words: Words, first: Roll) -> Button:
-    return Button(words.plain("button.again"), routes.Again(first.number))
+def again_button(words: Words, first: int) -> Button:
+    return Button(words.plain("button.again"), routes.Again(first))
 
 
-def reveal_button(words: Words, rolls: Sequence[Roll]) -> Button:
+def reveal_button(words: Words, rolls: Sequence[RollView]) -> Button:
     return Button(words.plain("button.reveal"), routes.Reveal(rolls[0].number, len(rolls)))
 
 
-def hidden_notice(words: Words, rolls: Sequence[Roll]) -> Reply:
-    """All that the channel learns of a hidden roll. Nothing in it may depend on the dice."""
-    first = rolls[0]
-    text = words.say(
-        f"roll.{first.visibility}_notice", who=parts.name_of(words, first), number=_numbers(rolls)
-    )
-    see = Button(words.plain("button.see"), routes.See(first.number, len(rolls)))
+def hidden_notice(words: Words, who: str, visibility: Visibility, numbers: range) -> Reply:
+    """All that the channel learns of a hidden roll, so it is given nothing of the dice."""
+    text = words.say(f"roll.{visibility}_notice", who=who, number=_numbers(numbers[0], numbers[-1]))
+    see = Button(words.plain("button.see"), routes.See(numbers[0], len(numbers)))
     return Reply(text, buttons=(see,))
 
 
-def summary(words: Words, roll: Roll) -> list[str]:
+def summary(words: Words, roll: RollView) -> list[str]:
     """Who, what and how it went, as short pieces."""
     value = roll.attempt.value
     what = value.label or ("🔒" if value.total is None else signed(value.total))

@@ -5,9 +5,11 @@ from dataclasses import replace
 from cubilete.features.contests import actions as contests
 from cubilete.features.requests import actions as requests
 from cubilete.features.tables import cards, routes
+from cubilete.model import views
+from cubilete.model.calls import Contest
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Card, Reply, whisper
-from cubilete.model.tables import Person, Place, Table
+from cubilete.model.tables import ANYONE, Person, Place, Table
 from cubilete.play import calls, characters, questions
 from cubilete.play.context import Context
 from cubilete.store import erasing, rolls, sheets, tables
@@ -98,7 +100,17 @@ def _is_free_to_take(ctx: Context) -> bool:
 
 def pending(ctx: Context, page: int = 0) -> Reply:
     if waiting := calls.open_calls(ctx):
-        return cards.pending(ctx.words, waiting, ctx.place, page)
+        return cards.pending(
+            ctx.words,
+            [
+                views.of_contest(c, ANYONE)
+                if isinstance(c, Contest)
+                else views.of_request(c, ANYONE)
+                for c in waiting
+            ],
+            ctx.place,
+            page,
+        )
     return whisper(ctx.words.say("table.nothing_pending"))
 
 

@@ -7,9 +7,10 @@ from cubilete.features.requests import cards as requests
 from cubilete.features.tables import routes
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, join, link, moment
-from cubilete.model.calls import Contest, Request
+from cubilete.model.calls import Contest
 from cubilete.model.reply import Card, Choice, Menu, Reply
 from cubilete.model.tables import Place, Table
+from cubilete.model.views import ContestView, RequestView
 from cubilete.play import parts
 
 _PENDING_ON_A_PAGE = 10
@@ -29,7 +30,9 @@ def settings(words: Words, table: Table, place: Place, gms: Collection[str], she
     return Card(words.say("table.title"), body)
 
 
-def pending(words: Words, calls: Sequence[Contest | Request], place: Place, page: int) -> Reply:
+def pending(
+    words: Words, calls: Sequence[ContestView | RequestView], place: Place, page: int
+) -> Reply:
     shown, paging, footer = parts.paged(words, calls, page, _PENDING_ON_A_PAGE, routes.PendingPage)
     body = parts.lines(*(_pending_line(words, call, place) for call in shown))
     text = words.say("table.pending_count", count=len(calls))
@@ -43,13 +46,13 @@ def pending(words: Words, calls: Sequence[Contest | Request], place: Place, page
     return Reply(text, card, paging, (menu,), private=True)
 
 
-def _pending_line(words: Words, call: Contest | Request, place: Place) -> Markup:
+def _pending_line(words: Words, call: ContestView | RequestView, place: Place) -> Markup:
     if isinstance(call, Contest):
         label, what = words.say("contest.number", number=call.number), contests.heading(words, call)
         missing = [parts.name_of(words, side) for side in call.sides if not side.ready]
     else:
         label = words.say("request.number", number=call.number)
-        what = requests.subject(words, call, details=not call.hidden)
+        what = requests.subject(words, call)
         missing = [seat.name for seat in call.missing if seat.name]
     if call.message_id:
         path = f"{place.guild_id or '@me'}/{place.channel_id}/{call.message_id}"

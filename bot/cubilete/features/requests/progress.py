@@ -1,0 +1,34 @@
+"""How far an extended action has come."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cubilete.model import limits
+from cubilete.model.calls import Request, State
+from cubilete.model.rolls import Roll
+from cubilete.play.context import Context
+from cubilete.store import rolls
+from cubilete_rules import Outcome
+
+
+def successes_in(made: Iterable[Roll]) -> int:
+    """A critical counts two, as the source says. That a failure costs nothing is our ruling."""
+    return sum(
+        1 + (roll.outcome is Outcome.CRITICAL)
+        for roll in made
+        if roll.outcome and roll.outcome.succeeded
+    )
+
+
+def settled(ctx: Context, request: Request) -> Request:
+    """In the state that its rolls now call for, unless a GM has closed it."""
+    if request.state is State.CANCELLED:
+        return request
+    if request.successes:
+        made = rolls.whole(ctx.db, ctx.channel, request.roll_numbers)
+        done = successes_in(made) >= request.successes or len(made) >= (
+            request.attempts or limits.EXTENDED_ROLLS
+        )
+    else:
+        done = bool(request.seats) and not request.missing
+    return replace(request, state=State.DONE if done else State.OPEN)

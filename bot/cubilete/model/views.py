@@ -1,0 +1,155 @@
+"""Records as one viewer may see them.
+
+Cards take only these types, which only this module makes, so mypy finds a forgotten mask.
+A view is for showing: never store one.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, NewType
+
+from cubilete.model.attacks import Hit, Strike
+from cubilete.model.calls import Call, Contest, Request, Side
+from cubilete.model.rolls import DICE, Roll, Visibility
+from cubilete.model.tables import Viewer
+from cubilete.model.turns import TurnOrder
+
+RollView = NewType("RollView", Roll)
+ContestView = NewType("ContestView", Contest)
+RequestView = NewType("RequestView", Request)
+OrderView = NewType("OrderView", TurnOrder)
+
+VEIL = "🔒"
+"""Stands for text that the viewer may not read."""
+UNKNOWN_TARGET = -1
+BARE_NUMBER = re.compile(r"(?<![\w#%<>=])[0-9]+(?![\w#%])")
+"""In dice notation, a number that is no part of a die."""
+
+
+def may_reveal(viewer: Viewer, record: Roll | Call, chooser_id: int | None) -> bool:
+    """A GM who can see it may, and so may whoever chose to make it secret."""
+    own_secret = record.visibility is Visibility.SECRET and chooser_id == viewer.id
+    return record.hidden and (own_secret or (viewer.is_gm and record.gm_sees))
+
+
+def may_look(viewer: Viewer, call: Call) -> bool:
+    """Whether the viewer may read what a contest or a request asks for, and why."""
+    if not call.hidden or (viewer.is_gm and call.gm_sees):
+        return True
+    if not isinstance(call, Contest):
+        return False
+    takes_part = any(side.user_id == viewer.id for side in call.sides)
+    return viewer.id == call.opener_id or (takes_part and call.visibility is Visibility.SECRET)
+
+
+def asked_of(viewer: Viewer, call: Call, asked: str) -> str:
+    """Whoever must answer a hidden call learns a trait's name, but no numbers."""
+    return asked if may_look(viewer, call) or not any(map(str.isdigit, asked)) else VEIL
+
+
+def of_roll(roll: Roll, viewer: Viewer) -> RollView:
+    """Without an NPC's numbers, or anything that gives them away, unless for a GM.
+
+    Whether the viewer may see the roll at all is `store.rolls.visible`.
+    """
+    if viewer.is_gm:
+        return RollView(roll)
+    if roll.attack and roll.attack.hit:
+        hit = _hit(roll.attack.hit, by_npc=roll.attempt.secret_total, on_npc=roll.attack.target.npc)
+        roll = replace(roll, attack=replace(roll.attack, hit=hit))
+    if not roll.involves_npc:
+        return RollView(roll)
+    attempt = roll.attempt.masked()
+    if attempt.system == DICE:
+        label = BARE_NUMBER.sub(VEIL, attempt.value.label)
+        attempt = replace(attempt, value=replace(attempt.value, terms=label, label=label))
+    adjustments = tuple(
+        replace(a, attempt=a.attempt.masked(), total=None if a.attempt.secret_total else a.total)
+        for a in roll.adjustments
+    )
+    masked = replace(
+        roll,
+        attempt=attempt,
+        total=None if roll.attempt.secret_total else roll.total,
+        chance=None if roll.attempt.secret else roll.chance,
+        working="",
+        recipe=None,
+        adjustments=adjustments,
+    )
+    return RollView(masked)
+
+
+def _hit(hit: Hit, *, by_npc: bool, on_npc: bool) -> Hit:
+    hit = replace(hit, changes=(), maximum=None if hit.maximum is None else 0)
+    if by_npc:
+        hit = replace(hit, formula="", working="", faces=(), house_type=None)
+    return replace(hit, armour=None, amount=None, stamina=None) if on_npc else hit
+
+
+def of_contest(contest: Contest, viewer: Viewer, *, sees_rolls: bool = False) -> ContestView:
+    """Whoever `sees_rolls`, both of them, may see the rest too."""
+    first, second = (_side(side, viewer) for side in contest.sides)
+    strike = contest.strike and Strike(
+        contest.strike.weapon, contest.strike.target, "", step=contest.strike.step
+    )
+    view = replace(contest, sides=(first, second), strike=strike)
+    if sees_rolls or not contest.hidden:
+        return ContestView(view)
+    if may_look(viewer, contest):
+        return ContestView(replace(view, verdict=None))
+    return ContestView(
+        replace(view, sides=(_veiled(first), _veiled(second)), reason="", verdict=None)
+    )
+
+
+def _side(side: Side, viewer: Viewer) -> Side:
+    if viewer.is_gm:
+        return side
+    attempt, modifier = (
+        side.attempt and side.attempt.masked(),
+        side.modifier and side.modifier.masked(),
+    )
+    return replace(side, attempt=attempt, modifier=modifier, before=())
+
+
+def _veiled(side: Side) -> Side:
+    return replace(
+        side, asked=VEIL if side.asked or side.attempt else "", attempt=None, modifier=None
+    )
+
+
+def of_request(request: Request, viewer: Viewer, seen: Collection[int] = ()) -> RequestView:
+    """`seen` are the numbers of those of its rolls that the viewer may see."""
+    seats = tuple(
+        replace(s, before=(), result=s.result if s.roll in seen else None) for s in request.seats
+    )
+    view = replace(request, seats=seats, asked=asked_of(viewer, request, request.asked))
+    if not may_look(viewer, request):
+        # That it is extended shows in its buttons anyway, but not how long it is.
+        unknown: dict[str, Any] = {
+            "successes": request.successes and UNKNOWN_TARGET,
+            "attempts": None,
+        }
+        return RequestView(
+            replace(view, reason="", difficulty=None, modifier=None, rival=None, **unknown)
+        )
+    if not viewer.is_gm:
+        view = replace(
+            view,
+            difficulty=request.difficulty and request.difficulty.masked(),
+            modifier=request.modifier and request.modifier.masked(),
+            rival=request.rival and _side(request.rival, viewer),
+        )
+    return RequestView(view)
+
+
+def of_order(order: TurnOrder, viewer: Viewer) -> OrderView:
+    """A turn that is still `secret` in the view has had its values taken out."""
+    turns = tuple(
+        replace(turn, value=0, tie=None)
+        if turn.secret and not viewer.is_gm
+        else replace(turn, secret=False)
+        for turn in order.turns
+    )
+    return OrderView(replace(order, turns=turns, trail=()))

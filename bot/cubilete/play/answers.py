@@ -1,0 +1,112 @@
+"""Answering a contest or a request: what was asked for, what the answerer adds, and the forms."""
+
+from dataclasses import replace
+
+from cubilete.language.i18n import Words
+from cubilete.language.text import clean, signed
+from cubilete.model.errors import UnknownTraitError, UserError
+from cubilete.model.reply import Choice, Field, Form
+from cubilete.model.rolls import Amount, Attempt
+from cubilete.model.routes import Route
+from cubilete.model.views import VEIL
+from cubilete.play import characters
+from cubilete.play.attempts import hindered, read_hurdle, traits_used
+from cubilete.play.context import Context
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.traits import Trait
+from cubilete.sheet_data.values import read_value
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import System
+
+_MENU_SIZE = 25
+Snapshot = tuple[tuple[str, int], ...]
+
+
+def checked_ask(ctx: Context, system: System, asked: str, user_ids: list[int]) -> str:
+    """A value that each player will read from their own sheet later.
+
+    Lacking the trait is no error, since that player is then asked for a value.
+    """
+    for sheet in [characters.active(ctx, user_id) for user_id in user_ids] or [None]:
+        try:
+            read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
+        except UnknownTraitError:
+            continue
+        named = sheet.traits.names.matching(asked) if sheet else []
+        # `sigi` becomes `Sigilo`, but not one player's `Arma (esgrima)`, which another may lack.
+        return named[0].name if named and "(" not in named[0].name else asked
+    return asked
+
+
+def read_asked(ctx: Context, system: System, asked: str, sheet: Sheet | None) -> Amount | None:
+    """What was asked for, from the sheet as it is now. None if it cannot be read from it."""
+    try:
+        return read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
+    except UserError:
+        return None
+
+
+def snapshot(ctx: Context, system: System, asked: str, sheet: Sheet | None) -> Snapshot:
+    """The traits that the answer may use, so that a change meanwhile can be pointed out."""
+    if sheet is None:
+        return ()
+    value = read_asked(ctx, system, asked, sheet) if asked else None
+    names = sorted(traits_used(sheet, value)) if value else [trait.name for trait in sheet.traits]
+    return tuple((name, sheet.traits.value(name)) for name in names)
+
+
+def with_extra(ctx: Context, attempt: Attempt, sheet: Sheet | None, extra: str) -> Attempt:
+    """With what the answerer adds: a modifier, or where the system has none, a bonus."""
+    if not (extra := clean(extra)):
+        return attempt
+    system, scope = SYSTEMS[attempt.system], characters.scope(ctx, sheet)
+    if system.option != "mod":
+        return replace(attempt, value=attempt.value.plus(read_value(extra, scope)))
+    _, own = read_hurdle(ctx, system, scope, mod=extra)
+    return replace(
+        attempt, modifier=attempt.modifier.plus(own) if attempt.modifier and own else own
+    )
+
+
+def as_answered(attempt: Attempt, sheet: Sheet | None, before: Snapshot) -> Attempt:
+    """With the character's conditions, and the traits that have changed since the call."""
+    if sheet and before:
+        used = traits_used(sheet, attempt.value)
+        changed = tuple((n, was) for n, was in before if n in used and sheet.traits.value(n) != was)
+        attempt = replace(attempt, changed=changed)
+    return hindered(attempt, sheet)
+
+
+def trait_choices(system: System, sheet: Sheet) -> list[Choice]:
+    """Each with what it is rolled as, skills first."""
+    return [
+        Choice(f"{trait.name} · {signed(rolled_as(system, sheet, trait))}", trait.name)
+        for trait in sorted(sheet.traits, key=lambda trait: trait.link is None)
+    ]
+
+
+def rolled_as(system: System, sheet: Sheet, trait: Trait) -> int:
+    attribute = sheet.traits.value(trait.link) if system.links and trait.link else 0
+    return sheet.traits.value(trait.name) + attribute
+
+
+def value_field(words: Words, asked: str, *, required: bool = True) -> Field:
+    named = asked and asked != VEIL
+    label = words.plain("form.value_of", name=asked) if named else words.plain("form.value")
+    return Field(label, hint=words.plain("form.value_hint"), required=required)
+
+
+def trait_field(words: Words, system: System, sheet: Sheet | None, *, required: bool) -> Field:
+    """One of their own traits, picked if a menu can hold them all and otherwise typed."""
+    field = value_field(words, "", required=required)
+    if sheet and 0 < len(sheet.traits) <= _MENU_SIZE:
+        return replace(field, choices=tuple(trait_choices(system, sheet)))
+    return field
+
+
+def extra_field(words: Words, system: System) -> Field:
+    return Field(words.plain(f"form.extra_{system.name}"), hint="+2", required=False)
+
+
+def form(words: Words, system: System, to: Route, *fields: Field) -> Form:
+    return Form(words.plain("form.value_title"), to, (*fields, extra_field(words, system)))
