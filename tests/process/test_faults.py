@@ -159,7 +159,7 @@ async def test_a_flooding_user_is_refused_and_takes_no_room_from_others(discord,
         other = await discord.type(*ROLL, user=8)
         for exchange in flood[60:]:
             assert "60 commands in 10 seconds" in (await exchange.answered()).refusal
-    await eventually(lambda: "#61" in other)
+    await eventually(lambda: "chance" in other)
 
 
 async def test_sigterm_finishes_the_work_in_hand(discord, sqlite_url):

@@ -1,19 +1,28 @@
+import asyncio
 import os
+from contextlib import closing
 
 from sqlalchemy import make_url
 
 VARIABLE = "TEST_POSTGRES_URL"
 
 
-async def as_admin(*statements):
-    import asyncpg
+def connected(url):
+    """Another program's connection to PostgreSQL, which commits each statement."""
+    import psycopg2
 
-    connection = await asyncpg.connect(os.environ[VARIABLE])
-    try:
-        for statement in statements:
-            await connection.execute(statement)
-    finally:
-        await connection.close()
+    connection = psycopg2.connect(url)
+    connection.autocommit = True
+    return closing(connection)
+
+
+async def as_admin(*statements):
+    def run():
+        with connected(os.environ[VARIABLE]) as connection:
+            for statement in statements:
+                connection.cursor().execute(statement)
+
+    await asyncio.to_thread(run)
 
 
 async def empty_postgres():

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from cubilete.discord_app.client import Bot
 from cubilete.model.errors import SetupError, StoreUnavailableError
-from cubilete.store import upkeep
+from cubilete.store import health
 
 
 def _measure(bot: Bot) -> prometheus.CollectorRegistry:
@@ -37,8 +37,9 @@ def _measure(bot: Bot) -> prometheus.CollectorRegistry:
 async def _trouble(bot: Bot) -> str | None:
     if not bot.is_ready() or any(shard.is_closed() for shard in bot.shards.values()):
         return "not connected to Discord"
+    services = bot.engine.services
     try:
-        await asyncio.wait_for(bot.engine.services.store.read(upkeep.ping), 3)
+        await asyncio.wait_for(health.probe(services.store, services.clock()), 3)
     except (StoreUnavailableError, TimeoutError):
         return "database unavailable"
     return None
@@ -48,7 +49,7 @@ async def _trouble(bot: Bot) -> str | None:
 async def monitoring(bot: Bot, host: str, port: int) -> AsyncIterator[None]:
     registry = _measure(bot)
 
-    async def health(_: web.Request) -> web.Response:
+    async def healthz(_: web.Request) -> web.Response:
         trouble = await _trouble(bot)
         return web.Response(text=f"{trouble or 'ok'}\n", status=503 if trouble else 200)
 
@@ -57,7 +58,7 @@ async def monitoring(bot: Bot, host: str, port: int) -> AsyncIterator[None]:
         return web.Response(body=prometheus.generate_latest(registry), headers=headers)
 
     app = web.Application()
-    app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:

@@ -10,7 +10,8 @@ from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
 from cubilete.play import characters
 from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.values import Scope, read_value
+from cubilete.sheet_data.terms import Scope
+from cubilete.sheet_data.values import read_value
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Throw
 from cubilete_rules import notation

@@ -8,7 +8,7 @@ from cubilete.model.tables import ANYONE, Person
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Listing, Sheet
-from cubilete.sheet_data.values import Scope
+from cubilete.sheet_data.terms import Scope
 from cubilete.store import rolls, sheets
 
 _RECENT_ROLLS = 50

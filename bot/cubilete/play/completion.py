@@ -16,7 +16,7 @@ from cubilete.play.attempts import hindered, make_attempt, read_hurdle, read_own
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.values import Scope
+from cubilete.sheet_data.terms import Scope
 from cubilete.store import rolls
 from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.systems.system import System

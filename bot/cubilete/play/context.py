@@ -100,7 +100,8 @@ class Job:
         self.before_write: Callable[[Context], object] | None = None
 
     async def read(self, work: Callable[[Context], T]) -> T:
-        return await self.services.store.read(lambda db: work(self._context(db)))
+        store, me = self.services.store, self.caller.person.id
+        return await store.read(lambda db: work(self._context(db)), by=me)
 
     async def write(self, work: Callable[[Context], T], *, everywhere: bool = False) -> T:
         """At most once in a job: the write is tied to the interaction's id."""
@@ -114,7 +115,7 @@ class Job:
             return work(ctx)
 
         within = None if everywhere else self.caller.place.root_id
-        return await self.services.store.write(once, within=within)
+        return await self.services.store.write(once, within=within, by=self.caller.person.id)
 
     def heavy(self, *, in_steps: bool = False) -> AbstractAsyncContextManager[None]:
         """Held for an import or the like. A user's second is refused at once.

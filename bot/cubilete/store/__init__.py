@@ -1,6 +1,7 @@
-"""The database. A unit of work is a plain function of a connection; the store picks where it runs.
+"""The database. A unit of work is a plain function of a connection, which runs on a thread.
 
 Writes to one table never overlap, on either database, so a unit of work may read and then write.
+The units of work of one user, named by `by`, take turns, so that nobody can fill the threads.
 """
 
 from collections.abc import Callable
@@ -17,13 +18,20 @@ class Store(Protocol):
     location: str
     """Where the data is, with no password in it."""
 
-    async def read(self, work: Callable[[Connection], T]) -> T: ...
+    async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
+        """Run it on one snapshot of the data."""
 
-    async def write(self, work: Callable[[Connection], T], *, within: int | None = None) -> T:
+    async def write(
+        self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
+    ) -> T:
         """Run it in a transaction, and return once that is durable.
 
         `within` is the channel that the work keeps to, with its threads and the table that it
-        has joined. None means any, and is needed to join or leave a table.
+        has joined. None means any, and is needed to join or leave a table. Work that meets a lock
+        may be undone and run again, so it must change nothing but the database.
         """
+
+    async def scrub(self) -> None:
+        """Clear what was deleted out of the database's own files, where they are ours."""
 
     async def close(self) -> None: ...

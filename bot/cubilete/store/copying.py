@@ -24,13 +24,10 @@ async def copy_database(source_url: str, target_url: str, progress: Progress) ->
     if not source.is_file():
         raise SetupError(f"There is no database at {source} to copy.")
     sqlite_file.migrate(source)
-    store = await postgres.connect(target)
-    try:
-        with sqlite_file.connect_to(source, "query_only = ON") as old:
-            old.exec_driver_sql("BEGIN")
-            return await store.write(lambda new: _copy_all(old, new, progress))
-    finally:
-        await store.close()
+    await postgres.migrate(target)
+    with sqlite_file.connect_to(source, "query_only = ON") as old:
+        old.exec_driver_sql("BEGIN")
+        return await postgres.alone(target, lambda new: _copy_all(old, new, progress))
 
 
 def _copy_all(old: Connection, new: Connection, progress: Progress) -> int:

@@ -1,81 +1,111 @@
-"""SQLite: reads on a small aiosqlite pool, writes on one thread that commits them in groups."""
+"""SQLite: reads on a few threads, and writes on one that commits them in groups."""
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import URL, AsyncAdaptedQueuePool, Connection, event
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import create_async_engine
 
 from cubilete.model.errors import StoreUnavailableError
-from cubilete.store.sqlite_file import BUSY_SECONDS, cause_of, connect_to, driver_of, migrate
+from cubilete.store import waiting
+from cubilete.store.checkpoints import Checkpoints
+from cubilete.store.errors import cause_of
+from cubilete.store.sqlite_file import connect_to, driver_of, engine_for, migrate
+from cubilete.store.waiting import Turns, holding
 
 T = TypeVar("T")
 _Work = Callable[[Connection], Any]
+_READERS = 4
 _LARGEST_GROUP = 64
 _QUIET_TURNS = 8  # of the event loop; an interaction takes several to reach the queue
+
+
+class _Queued(NamedTuple):
+    work: _Work
+    until: float
+    done: asyncio.Future[Any]
 
 
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self.location = str(path)
         self._path = path
-        self._readers = create_async_engine(
-            URL.create("sqlite+aiosqlite", database=str(path)),
-            connect_args={"timeout": BUSY_SECONDS},
-            isolation_level="AUTOCOMMIT",
-            poolclass=AsyncAdaptedQueuePool,
-            pool_size=3,
-            max_overflow=0,
-            pool_reset_on_return=None,
-            hide_parameters=True,
-        )
-        event.listen(self._readers.sync_engine, "connect", _set_up_reader)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        # A reader's cache is small (KiB), since every write empties it anyway.
+        self._readers = engine_for(path, "query_only = ON", "cache_size = -256", kept=_READERS)
+        self._reader_threads = ThreadPoolExecutor(_READERS, thread_name_prefix="reader")
         self._writer: Connection | None = None
-        self._queue: list[tuple[_Work, asyncio.Future[Any]]] = []
+        self._writer_thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._reading, self._writing = Turns(), Turns()
+        self._queue: list[_Queued] = []
         self._draining: asyncio.Task[None] | None = None
+        self._checkpoints = Checkpoints(path)
 
-    async def read(self, work: Callable[[Connection], T]) -> T:
-        with _reporting_outages():
-            async with self._readers.connect() as db:
-                return await db.run_sync(work)
+    async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
+        async with holding(self._reading[by], waiting.deadline()):
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._reader_threads, self._read, work)
 
-    async def write(self, work: Callable[[Connection], T], *, within: int | None = None) -> T:
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._queue.append((work, done))
-        if self._draining is None or self._draining.done():
-            self._draining = asyncio.create_task(self._drain())
-        return await done
+    async def write(
+        self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
+    ) -> T:
+        until = waiting.deadline()
+        async with holding(self._writing[by], until):
+            done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            self._queue.append(_Queued(work, until, done))
+            if self._draining is None or self._draining.done():
+                self._draining = asyncio.create_task(self._drain())
+            return await done
+
+    async def scrub(self) -> None:
+        await self._checkpoints.empty_the_log()
 
     async def close(self) -> None:
         if self._draining:
             await self._draining
-        await self._readers.dispose()
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
-        self._thread.shutdown()
+        await self._checkpoints.close()
+        await asyncio.to_thread(self._shut_down)
+
+    def _shut_down(self) -> None:
+        self._reader_threads.shutdown()
+        self._writer_thread.shutdown()
+        self._readers.dispose()
+        self._disconnect()
+
+    def _read(self, work: Callable[[Connection], T]) -> T:
+        with _reporting_outages(), self._readers.connect() as db:
+            driver_of(db).execute("BEGIN")  # the pool rolls it back
+            return work(db)
 
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
         while self._queue:
             await self._let_the_group_fill()
-            group, self._queue = self._queue[:_LARGEST_GROUP], self._queue[_LARGEST_GROUP:]
+            group = self._queue[:_LARGEST_GROUP]
+            results: list[Any] | None
             try:
-                results = await loop.run_in_executor(
-                    self._thread, self._commit, [w for w, _ in group]
-                )
+                results = await loop.run_in_executor(self._writer_thread, self._commit, group)
             except Exception as error:
                 results = [error] * len(group)
-            for (_, done), result in zip(group, results, strict=True):
-                if not done.cancelled():
-                    (done.set_exception if isinstance(result, Exception) else done.set_result)(
-                        result
-                    )
+            if results is None:
+                self._drop_the_overdue()
+                continue
+            del self._queue[: len(group)]
+            for queued, result in zip(group, results, strict=True):
+                _finish(queued.done, result)
+            self._checkpoints.soon()
+
+    def _drop_the_overdue(self) -> None:
+        now = time.monotonic()
+        for queued in self._queue:
+            if queued.until <= now:
+                _finish(queued.done, waiting.gave_up())
+        self._queue = [queued for queued in self._queue if not queued.done.done()]
 
     async def _let_the_group_fill(self) -> None:
         """Wait while work keeps arriving, which on a quiet bot is no time at all.
@@ -85,18 +115,22 @@ class SqliteStore:
         """
         quiet = 0
         while quiet < _QUIET_TURNS and len(self._queue) < _LARGEST_GROUP:
-            waiting = len(self._queue)
+            before = len(self._queue)
             await asyncio.sleep(0)
-            quiet = quiet + 1 if len(self._queue) == waiting else 0
+            quiet = quiet + 1 if len(self._queue) == before else 0
 
-    def _commit(self, group: list[_Work]) -> list[Any]:
-        """One transaction, and so one flush to disk, for the group; one savepoint for each job."""
+    def _commit(self, group: list[_Queued]) -> list[Any] | None:
+        """One transaction, and so one flush to disk, for the group; one savepoint for each job.
+
+        None if another program holds the lock, in which case nothing has run.
+        """
         try:
             with _reporting_outages():
                 db = self._writer = self._writer or _connect_writer(self._path)
                 driver = driver_of(db)
-                driver.execute("BEGIN IMMEDIATE")
-                results = [_run_alone(work, db, driver) for work in group]
+                if not _begin(driver):
+                    return None
+                results = [_run_alone(queued.work, db, driver) for queued in group]
                 driver.execute("COMMIT")
         except Exception:
             self._disconnect()  # which rolls back; the next group starts afresh
@@ -108,6 +142,21 @@ class SqliteStore:
             driver_of(self._writer).close()
             self._writer.invalidate()
             self._writer = None
+
+
+def _finish(done: asyncio.Future[Any], result: Any) -> None:
+    if not done.cancelled():
+        (done.set_exception if isinstance(result, Exception) else done.set_result)(result)
+
+
+def _begin(driver: sqlite3.Connection) -> bool:
+    try:
+        driver.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if _code_of(error) != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
 
 
 def _run_alone(work: _Work, db: Connection, driver: sqlite3.Connection) -> Any:
@@ -124,10 +173,13 @@ def _run_alone(work: _Work, db: Connection, driver: sqlite3.Connection) -> Any:
     return result
 
 
+def _code_of(error: Exception) -> int:
+    return getattr(cause_of(error), "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+
+
 def _is_outage(error: Exception) -> bool:
     """Locked, full, unreadable or damaged, as opposed to a fault in one of our statements."""
-    code = getattr(cause_of(error), "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-    return code not in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+    return _code_of(error) not in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
 @contextmanager
@@ -140,17 +192,12 @@ def _reporting_outages() -> Iterator[None]:
         raise
 
 
-def _set_up_reader(connection: Any, _: object) -> None:
-    with closing(connection.cursor()) as cursor:
-        cursor.execute("PRAGMA query_only = ON")
-        cursor.execute("PRAGMA cache_size = -256")  # KiB; every write empties it anyway
-
-
 def _connect_writer(path: Path) -> Connection:
-    # Checkpoints are rarer than by default, since rolls keep rewriting the same pages.
-    tuning = "wal_autocheckpoint = 8000", "cache_size = -4000"
     return connect_to(
-        path, "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST", *tuning
+        path,
+        *("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -4000"),
+        "busy_timeout = 100",  # ms; the queue does the waiting, since each job has its own deadline
+        "wal_autocheckpoint = 8000",  # rarer than by default, as rolls rewrite the same pages
     )
 
 

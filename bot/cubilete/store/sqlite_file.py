@@ -8,14 +8,15 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from cubilete.model.errors import SetupError
 from cubilete.store import migrating
+from cubilete.store.errors import cause_of
+from cubilete.store.waiting import WAIT_SECONDS
 
 log = logging.getLogger(__name__)
-BUSY_SECONDS = 10
 
 
 def driver_of(db: Connection) -> sqlite3.Connection:
@@ -24,23 +25,34 @@ def driver_of(db: Connection) -> sqlite3.Connection:
     return driver
 
 
-def connect_to(path: Path, *pragmas: str) -> Connection:
+def engine_for(path: Path, *pragmas: str, kept: int = 0) -> Engine:
     """It begins no transaction by itself, since the driver's own would not cover savepoints."""
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": BUSY_SECONDS},
+        connect_args={"timeout": WAIT_SECONDS, "check_same_thread": False},
         isolation_level="AUTOCOMMIT",
-        poolclass=NullPool,
         hide_parameters=True,
+        **({"pool_size": kept, "pool_use_lifo": True} if kept else {"poolclass": NullPool}),
     )
-    db = engine.connect()
-    for pragma in pragmas:
-        driver_of(db).execute(f"PRAGMA {pragma}")
-    return db
+
+    @event.listens_for(engine, "connect")
+    def set_up(driver: sqlite3.Connection, _: object) -> None:
+        for pragma in pragmas:
+            driver.execute(f"PRAGMA {pragma}")
+
+    return engine
 
 
-def cause_of(error: Exception) -> BaseException | None:
-    return error.orig if isinstance(error, DBAPIError) else error
+def connect_to(path: Path, *pragmas: str) -> Connection:
+    return engine_for(path, *pragmas).connect()
+
+
+def _check_the_library() -> None:
+    if sqlite3.sqlite_version_info < (3, 35):  # which brought RETURNING
+        raise SetupError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Cubilete needs 3.35 or newer. "
+            "Use a newer system or Python, or set DATABASE_URL to a PostgreSQL database."
+        )
 
 
 @contextmanager
@@ -64,6 +76,7 @@ def _check(db: Connection, path: Path, scripts: Path) -> tuple[str | None, bool]
 
 
 def inspect(path: Path) -> str:
+    _check_the_library()
     with _explaining(path):
         nearest = next(place for place in (path, *path.parents) if place.exists())
         if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
@@ -76,12 +89,15 @@ def inspect(path: Path) -> str:
 
 def migrate(path: Path, scripts: Path = migrating.SCRIPTS) -> None:
     """Check the file, back it up if it needs migrating, and migrate it."""
+    _check_the_library()
     with _explaining(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)
         # Foreign keys stay off: rebuilding a table with them on deletes the rows that point at it.
-        with connect_to(path, "foreign_keys = OFF", "synchronous = FULL") as db:
+        with connect_to(
+            path, "foreign_keys = OFF", "synchronous = FULL", "secure_delete = ON"
+        ) as db:
             if not _check(db, path, scripts)[1]:
                 _upgrade(db, path, scripts)
             db.exec_driver_sql("PRAGMA journal_mode = WAL")

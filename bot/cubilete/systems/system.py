@@ -12,7 +12,7 @@ from cubilete.language.text import signed
 from cubilete.model.rolls import Penalty, Stakes
 from cubilete.model.views import RollView
 from cubilete.sheet_data.names import Names
-from cubilete.sheet_data.values import Level
+from cubilete.sheet_data.terms import Level
 from cubilete_rules import Die, Outcome, Verdict, Winner, odds, sombra
 from cubilete_rules.sombra import Tiebreak
 

@@ -1,0 +1,20 @@
+"""Whether the database takes writes, which reading it does not show: a full disk still reads."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, delete
+
+from cubilete.store import Store, upkeep
+from cubilete.store.schema import handled
+
+_PROBE = 1  # no interaction or channel of Discord's has this id
+
+
+async def probe(store: Store, now: datetime) -> None:
+    """Raises `StoreUnavailableError` if a roll could not be stored now."""
+
+    def rewrite(db: Connection) -> None:
+        db.execute(delete(handled).where(handled.c.id == _PROBE))
+        upkeep.claim(db, _PROBE, now)
+
+    await store.write(rewrite, within=_PROBE)
