@@ -16,8 +16,9 @@ _BAR, _MARKED = "#6c8fd6", "#ffc53d"
 
 @cache
 def _font(size: int, *, bold: bool = False) -> ImageFont.FreeTypeFont:
-    # Pillow's own font has no ñ or á.
-    file = files("font_roboto") / "files" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf"
+    # Pillow's own font has no ñ or á. These are Roboto (2015, Google Inc.; see fonts/LICENSE) from
+    # Debian's fonts-roboto-unhinted, cut down by pyftsubset to Latin letters, punctuation and −≤≥.
+    file = files("cubilete.discord_app") / "fonts" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf"
     return ImageFont.truetype(str(file), size, layout_engine=ImageFont.Layout.BASIC)
 
 
