@@ -12,7 +12,8 @@ COPY --from=build /opt/cubilete /opt/cubilete
 RUN useradd --uid 10001 --no-create-home cubilete && install -d -o cubilete -m 700 /data
 USER 10001
 WORKDIR /data
-VOLUME /data
-ENV DATABASE_URL=sqlite:////data/cubilete.db
+# Mount a volume at /data. It is not declared here, because Railway refuses a file that does.
+# A folder rather than DATABASE_URL, which a blank line in an --env-file would replace.
+ENV CUBILETE_DATA_DIR=/data
 ENTRYPOINT ["/opt/cubilete/bin/cubilete"]
 CMD ["run"]

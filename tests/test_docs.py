@@ -72,6 +72,6 @@ def test_the_notation_table_parses():
 def test_every_setting_and_export_field_is_documented():
     settings = set(re.findall(r'(?:get|number)\("([A-Z_]+)"', Path(config.__file__).read_text()))
     assert settings == set(
-        re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
+        re.findall(r"^(?:# )?(\w+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
     )
     assert [name for name in FIELDS if f"`{name}`" not in read("sheets.md")] == []

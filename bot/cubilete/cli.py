@@ -5,7 +5,7 @@ import asyncio
 import io
 import os
 import sys
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from cubilete.language.i18n import LANGUAGES, Words, language_of
@@ -21,13 +21,20 @@ def _faces(text: str) -> list[int]:
     return list(map(int, parts))
 
 
+def _version() -> str:
+    try:
+        return version("cubilete")
+    except PackageNotFoundError:  # deploy/panel.py runs the checkout as it is
+        return "(not installed)"
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cubilete",
         description="A Discord dice bot for the quick d20 and D# system, and for Sistema Sombra.",
         epilog="With no command, it runs the bot if DISCORD_TOKEN is set, and otherwise plays.",
     )
-    parser.add_argument("--version", action="version", version=f"cubilete {version('cubilete')}")
+    parser.add_argument("--version", action="version", version=f"cubilete {_version()}")
     parser.set_defaults(lang=None, dice=None)
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("run", help="connect to Discord and answer commands")

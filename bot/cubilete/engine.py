@@ -8,8 +8,10 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
+from cachetools import LRUCache
+
 from cubilete.commands import COMMANDS, HANDLERS
-from cubilete.language.i18n import shown_name
+from cubilete.language.i18n import Words, shown_name
 from cubilete.language.text import visible
 from cubilete.model.errors import (
     AlreadyHandledError,
@@ -45,15 +47,28 @@ class Unfinished(Draft, kind="system"):
 class Engine:
     def __init__(self, services: Services) -> None:
         self.services = services
+        self._languages: LRUCache[int, str] = LRUCache(10_000)
+
+    def words(self, caller: Caller) -> Words:
+        """In the table's language as it was last seen here, without asking the database."""
+        return caller.words(self._languages.get(caller.place.channel_id))
+
+    async def _answer(self, job: Job, doing: str, work: Awaitable[Answer]) -> Answer:
+        answer, channel_id = await _guarded(job, doing, work), job.caller.place.channel_id
+        if job.words and job.words.language != job.words.client:
+            self._languages[channel_id] = job.words.language
+        elif job.words and self._languages.get(channel_id) != job.words.language:
+            self._languages.pop(channel_id, None)  # it may have been only this caller's own
+        return answer
 
     async def command(self, caller: Caller, name: str, options: Options) -> Answer:
         job = Job(caller, self.services)
-        return await _guarded(job, f"/{name}", _run(job, COMMANDS[name], options))
+        return await self._answer(job, f"/{name}", _run(job, COMMANDS[name], options))
 
     async def press(self, caller: Caller, custom_id: str, values: Sequence[str] = ()) -> Answer:
         """A button, or a menu or form with its values."""
         job = Job(caller, self.services)
-        return await _guarded(job, custom_id.partition(":")[0], _press(job, custom_id, values))
+        return await self._answer(job, custom_id.partition(":")[0], _press(job, custom_id, values))
 
     async def complete(
         self, caller: Caller, name: str, focused: str, options: Options

@@ -1,6 +1,12 @@
 """What real clients send, which simcord does not: uploads, forms, group chats and user installs."""
 
+import csv
+import io
+
+from tests.support.payloads import USE_EXTERNAL_APPS
 from tests.support.said import controls
+
+ELSEWHERE = {"guild": 555 << 22, "channel_id": 301, "user_installed": True}
 
 
 async def test_autocomplete_uploads_forms_and_menus_reach_the_bot(discord, sqlite_url):
@@ -16,3 +22,73 @@ async def test_autocomplete_uploads_forms_and_menus_reach_the_bot(discord, sqlit
     turned = await (await discord.pick(page, topic)).answered()
     assert turned.original["id"] == page["id"]
     assert turned.original["embeds"] != page["embeds"]
+
+
+async def test_each_form_has_a_new_id_and_one_without_a_serial_still_works(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    first, second = [await discord.slash("sheet create", {"name": name}) for name in ("Al", "Bo")]
+    assert first.form["custom_id"] != second.form["custom_id"]
+    second.form["custom_id"] = "sheet.create:200:0"
+    assert "Bo" in await (await discord.submit(second, "Pelea 8")).answered()
+    assert "Pelea 8" in await discord.slash("sombra", {"ref": "pelea"})
+
+
+async def test_an_upload_keeps_its_name(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    for name in ("Begoña Núñez", "Dr. Muñoz", "龍"):
+        file = discord.upload(f"{name}.csv", b"Pelea,8\n")
+        await discord.slash("sheet import", {"file": file})
+        assert name in await discord.slash("sheet list")
+
+
+async def test_mentions_and_emoji_become_names(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    typed = "a <@8> <@!9> <@&5> <#201> <:d20:123> <a:fuego:45> </sheet show:1> <t:0:R> <3"
+    named = "a @user8 @user9 @role5 #mesa :d20: :fuego: /sheet show 1970-01-01 00:00 UTC <3"
+    rolled = await discord.slash("sombra", {"ref": "12", "reason": typed})
+    assert named in rolled
+    assert rolled.pings == []
+    exported = (await discord.slash("history export", {"format": "csv"})).file
+    assert [row["reason"] for row in csv.DictReader(io.StringIO(exported.decode()))] == [named]
+    assert "…" in (await discord.slash("sombra", {"ref": "12", "reason": "<@8>" * 50})).public
+
+
+async def test_a_group_chats_owner_names_its_gm(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    chat = {"guild": None, "channel_id": 300, "group_owner": 7, "user_installed": True}
+    for user, name in ((7, "Arturo"), (8, "Deke")):
+        await discord.slash("sheet create", {"name": name, "traits": "A 8"}, user=user, **chat)
+    gm = ("table gm", {"user": ("user", 8)})
+    assert "must name its GM" in (await discord.slash(*gm, user=8, **chat)).refusal
+    assert "user8" in (await discord.slash(*gm, user=7, **chat)).public
+
+
+async def test_replies_that_are_forced_private_say_so_and_open_nothing(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    challenge = ("opposed challenge", {"rival": ("user", 8), "value": "12", "system": "sombra"})
+    for call in (challenge, ("request", {"value": "12", "system": "sombra"})):
+        assert "nothing was opened" in (await discord.slash(*call, **ELSEWHERE)).refusal
+    rolled = await discord.slash("sombra", {"ref": "12"}, **ELSEWHERE)
+    assert "#1" in rolled.private
+    assert "Use External Apps" in rolled.private
+    assert "External" not in await discord.slash("help", **ELSEWHERE)
+    for allowed in (ELSEWHERE | {"permissions": USE_EXTERNAL_APPS}, {}):
+        opened = await discord.slash(*challenge, **allowed)
+        assert "Contest 1" in opened.public
+        assert "External" not in opened
+
+
+async def test_private_replies_mention_commands_but_never_for_users_text(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    for locale, option in (("en-US", "name"), ("es-ES", "nombre")):
+        refused = await discord.slash("sheet show", locale=locale)
+        assert f"</sheet create:1> `{option}:Arturo`" in refused.original["content"]
+    [embed] = (await discord.slash("help")).original["embeds"]
+    assert "</sombra:1> `ref:12" in embed["description"]
+    await discord.slash("sheet create", {"name": "Arturo", "traits": "Pelea 8"})
+    for typed in ("/help", "`/help`"):
+        quoted = await discord.slash("sheet show", {"character": typed})
+        in_code = await discord.slash("sheet set", {"traits": f"Sigilo 3\n{typed} = 1 +"})
+        for answer in (quoted, in_code):
+            assert "/help" in answer.private
+            assert "</help" not in str(answer.messages)

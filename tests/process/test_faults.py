@@ -162,6 +162,31 @@ async def test_a_flooding_user_is_refused_and_takes_no_room_from_others(discord,
     await eventually(lambda: "chance" in other)
 
 
+async def test_a_refusal_at_the_gate_is_in_the_tables_language(discord, sqlite_url):
+    await discord.start_bot(sqlite_url, MAX_PENDING=1)
+    await discord.slash("table set", {"language": "es"})
+    while "chance" in (roll := await discord.slash(*ROLL)) or roll.refusal:
+        pass  # until the last answer has left the gate
+    await discord.slash(*ROLL, channel_id=201, locale="es-ES")
+    with locked(sqlite_url):
+        while (await (await discord.type(*ROLL, channel_id=202)).answered(0)).refusal:
+            pass
+        assert "no doy abasto" in (await discord.slash(*ROLL)).refusal
+        assert "too busy" in (await discord.slash(*ROLL, channel_id=201)).refusal
+
+
+async def test_one_users_autocomplete_takes_no_room_from_others(discord, sqlite_url):
+    await discord.start_bot(sqlite_url, MAX_PENDING=10)
+    await discord.slash("sheet create", {"name": "Arturo", "traits": "Pelea 8"})
+    await discord.slash("sheet create", {"name": "Deke", "traits": "Pelea 6"}, user=8)
+    flood = [await discord.complete("sombra", {"ref": "pel"}) for _ in range(100)]
+    theirs = await discord.complete("sombra", {"ref": "pel"}, user=8)
+    assert "#1" in await discord.slash(*ROLL, user=8)
+    for exchange in (theirs, flood[-1]):
+        assert "Pelea" in (await exchange.answered()).choices.values()
+    await eventually(lambda: all(exchange.choices is not None for exchange in flood))
+
+
 async def test_sigterm_finishes_the_work_in_hand(discord, sqlite_url):
     bot = await discord.start_bot(sqlite_url)
     with locked(sqlite_url):

@@ -4,6 +4,7 @@ import socket
 import aiohttp
 import pytest
 
+from tests.support import payloads
 from tests.support.loopback import GUILD
 from tests.support.processes import TOKEN, Program, eventually
 
@@ -41,6 +42,49 @@ async def test_commands_move_from_one_server_to_everywhere(discord, sqlite_url):
     assert all(
         (c["contexts"], c["integration_types"]) == ([0, 1, 2], [0, 1]) for c in commands.values()
     )
+
+
+async def test_commands_move_from_everywhere_to_one_server(discord, sqlite_url):
+    await (await discord.start_bot(sqlite_url)).stop(signal.SIGTERM)
+    await discord.start_bot(sqlite_url, DISCORD_GUILD_ID=GUILD)
+    assert discord.commands[None] == []
+    assert "sombra" in [command["name"] for command in discord.commands[GUILD]]
+    assert "#1" in await discord.slash("sombra", {"ref": "12"})
+
+
+@pytest.mark.parametrize("declared", [True, False], ids=["declared", "only refused"])
+async def test_without_user_install_it_starts_and_says_so(discord, sqlite_url, declared):
+    discord.application = payloads.application(user_install=False)
+    if not declared:
+        del discord.application["integration_types_config"]
+        discord.sync_refusals = ["In 0.integration_types: not supported by the application"]
+    bot = await discord.start_bot(sqlite_url)
+    await bot.stop(signal.SIGTERM)
+    assert "User Install is off" in bot.output
+    assert all(command["integration_types"] == [0] for command in discord.commands[None])
+    discord.application = payloads.application()
+    await discord.start_bot(sqlite_url)
+    assert all(command["integration_types"] == [0, 1] for command in discord.commands[None])
+
+
+async def test_a_refused_sync_gives_its_cause_and_keeps_the_old_commands(discord, sqlite_url):
+    discord.sync_refusals = ["In 3.name: too long"] * 2
+    bot = await discord.launch("run", DISCORD_TOKEN=TOKEN, DATABASE_URL=sqlite_url)
+    assert await bot.wait() == 1
+    assert "In 3.name: too long). Waiting will not help" in bot.output
+    discord.commands[None] = [{"name": "sombra", "description": "From an older release"}]
+    bot = await discord.start_bot(sqlite_url)
+    assert "#1" in await discord.slash("sombra", {"ref": "12"})
+    assert "Going on with the commands that Discord already has" in bot.output
+
+
+async def test_doctor_looks_at_the_application_and_the_server(discord, sqlite_url):
+    discord.application = payloads.application(user_install=False)
+    noted = await discord.launch("doctor", DISCORD_TOKEN=TOKEN, DATABASE_URL=sqlite_url)
+    absent = await discord.launch("doctor", DISCORD_TOKEN=TOKEN, DISCORD_GUILD_ID=12)
+    assert (await noted.wait(), await absent.wait()) == (0, 1)
+    assert "note token: User Install is off" in noted.output
+    assert "FIX  token: The bot is not in the server 12" in absent.output
 
 
 async def test_languages_threads_direct_messages_and_user_installs(discord, sqlite_url):
@@ -111,6 +155,7 @@ async def test_the_bare_command_plays_without_a_token_and_runs_with_one(discord,
 async def test_doctor_says_what_to_fix_and_changes_nothing(discord, sqlite_url, tmp_path):
     well = await discord.launch("doctor", DISCORD_TOKEN=TOKEN, DATABASE_URL=sqlite_url)
     assert await well.wait() == 0, well.output
+    assert [line[:2] for line in well.output.splitlines()] == ["ok"] * 3
     assert not (tmp_path / "cubilete.db").exists()
     (tmp_path / "cubilete.db").write_text("not a database, but long enough to look at" * 9)
     ill = await discord.launch(

@@ -113,7 +113,8 @@ class Game:
                     )
             elif request.path.startswith("/webhooks"):
                 discord_limits.check_message(request.json)
-                said.messages.append(request.json)
+                kept = {"flags": result.response.flags.value} if request.method == "PATCH" else {}
+                said.messages.append(request.json | kept)
         self._checked = len(requests)
         for message in filter(None, [result.response, *result.followups]):
             said.files |= {file.filename: await file.read() for file in message.attachments}

@@ -25,6 +25,12 @@ def respond(body, status=200):
     )
 
 
+def _forced_private(interaction):
+    if "member" not in interaction or "0" in interaction["authorizing_integration_owners"]:
+        return False
+    return not int(interaction["member"]["permissions"]) & payloads.USE_EXTERNAL_APPS
+
+
 @dataclass(repr=False)
 class Exchange(Said):
     """One interaction. `messages` holds what it has posted or edited so far."""
@@ -53,6 +59,10 @@ class Loopback:
         self.programs, self.violations = [], []
         self.faults, self.delays = [], []
         """For the next first responses: (status, code) to fail with, and seconds to take."""
+        self.mishaps = {"first": [], "edit": [], "follow-up": []}
+        """For the next such requests: "drop", "hang" or a status, then "before" or "after" it
+        has taken effect."""
+        self.application, self.sync_refusals = payloads.application(), []
         self.clock_ahead = 0
         """Seconds by which Discord's clock, and so its ids, are ahead of the bot's."""
         self._uploads = {}
@@ -66,9 +76,14 @@ class Loopback:
         app.router.add_get("/api/gateway/bot", self._gateway_address)
         app.router.add_route("*", "/api/applications/{app}/commands", self._commands)
         app.router.add_route("*", "/api/applications/{app}/guilds/{guild}/commands", self._commands)
-        app.router.add_post("/api/interactions/{id}/{token}/callback", self._first_response)
-        app.router.add_post("/api/webhooks/{app}/{token}", self._later_response)
-        app.router.add_patch("/api/webhooks/{app}/{token}/messages/@original", self._later_response)
+        app.router.add_post(
+            "/api/interactions/{id}/{token}/callback", self._risking("first", self._first_response)
+        )
+        webhook = "/api/webhooks/{app}/{token}"
+        app.router.add_post(webhook, self._risking("follow-up", self._later_response))
+        original = f"{webhook}/messages/@original"
+        app.router.add_patch(original, self._risking("edit", self._later_response))
+        app.router.add_get(original, self._original)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
@@ -164,6 +179,25 @@ class Loopback:
         except AssertionError as violation:
             self.violations.append(violation)
 
+    def _risking(self, kind, handle):
+        async def risk(request):
+            if not self.mishaps[kind]:
+                return await handle(request)
+            mishap, when = self.mishaps[kind].pop(0)
+            if when == "after":
+                await handle(request)
+            if mishap == "hang":
+                await asyncio.Event().wait()
+            if mishap == "drop":
+                request.transport.abort()
+                return web.Response()
+            return respond({"code": 0, "message": "injected"}, mishap)
+
+        return risk
+
+    async def _original(self, request):
+        return respond(self.exchanges[request.match_info["token"]].original)
+
     async def _download(self, request):
         return web.Response(body=self._uploads[request.match_info["id"]])
 
@@ -173,7 +207,7 @@ class Loopback:
         return respond(payloads.user(payloads.APPLICATION))
 
     async def _application(self, request):
-        return respond(payloads.application())
+        return respond(self.application)
 
     async def _gateway_address(self, request):
         found = {"url": f"ws://{request.host}/gateway", "shards": self.gateway.shard_count}
@@ -184,6 +218,8 @@ class Loopback:
         if scope and scope not in self.gateway.guilds:
             return respond({"code": 50001, "message": "Missing Access"}, 403)
         if request.method == "PUT":
+            if self.sync_refusals:
+                return respond({"code": 50035, "message": self.sync_refusals.pop(0)}, 400)
             self.commands[scope] = await request.json()
             self.syncs.append(scope)
             self._check(discord_limits.check_commands, self.commands[scope])
@@ -204,10 +240,13 @@ class Loopback:
         message = onto or payloads.blank_message(self._new_id(), exchange.payload["channel_id"])
         shown = ("content", "embeds", "components", *(() if onto else ("flags",)))
         message = message | {key: data[key] for key in shown if data.get(key) is not None}
+        if not onto and _forced_private(exchange.payload):
+            message["flags"] |= discord_limits.EPHEMERAL
         if self.checking:
             self.messages[message["id"]] = message
         if data.keys() - {"flags"}:  # anything but a deferral
-            exchange.messages.append(message | {"allowed_mentions": data.get("allowed_mentions")})
+            seen = {"allowed_mentions": data.get("allowed_mentions")}
+            exchange.messages.append(message | seen | {"locale": exchange.payload["locale"]})
         return message
 
     async def _first_response(self, request):
@@ -253,4 +292,7 @@ class Loopback:
         # Until a deferred response is edited, a follow-up fills it and takes its privacy.
         loading = exchange.first_response["type"] == DEFERRED and not exchange.messages
         onto = exchange.original if request.method == "PATCH" or loading else None
-        return respond(self._show(exchange, body, onto))
+        message = self._show(exchange, body, onto)
+        if onto:
+            exchange.original = message
+        return respond(message)

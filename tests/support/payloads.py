@@ -10,6 +10,7 @@ from pathlib import PurePath
 APPLICATION = 900 << 22
 WHEN = "2026-01-01T00:00:00+00:00"
 MANAGE_CHANNELS = 1 << 4
+USE_EXTERNAL_APPS = 1 << 50
 SELECT = 3
 _EPOCH_MS = 1_420_070_400_000
 _serial = itertools.count()
@@ -35,10 +36,11 @@ def member(permissions=0):
     return {"roles": [], "joined_at": WHEN, "flags": 0, "permissions": str(permissions)}
 
 
-def application():
+def application(user_install=True):
     names = {"id": str(APPLICATION), "name": "Cubilete", "description": "", "icon": None}
     return names | {
         "bot_public": True,
+        "integration_types_config": {"0": {}} | ({"1": {}} if user_install else {}),
         "bot_require_code_grant": False,
         "owner": user(1),
         "verify_key": "",
@@ -101,6 +103,7 @@ def interaction(
     permissions=0,
     upload_limit=10 << 20,
     user_installed=False,
+    group_owner=None,
 ):
     payload = {
         "id": str(interaction_id),
@@ -117,6 +120,9 @@ def interaction(
         if user_installed
         else {"0": str(guild_id or 0)},
     }
+    if group_owner:
+        payload["channel"] |= {"type": 3, "owner_id": str(group_owner)}
+        return payload | {"user": user(user_id), "context": 2}
     if guild_id is None:
         return payload | {"user": user(user_id), "context": 1}
     return payload | {

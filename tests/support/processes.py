@@ -7,7 +7,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 TOKEN = "loopback.test.token"
-SETTINGS = ("DISCORD_", "DATABASE_URL", "SHARD_", "METRICS_", "LOG_LEVEL", "MAX_PENDING")
+SETTINGS = (
+    "DISCORD_",
+    "DATABASE_URL",
+    "SHARD_",
+    "METRICS_",
+    "LOG_LEVEL",
+    "MAX_PENDING",
+    "BACKUPS",
+    "CUBILETE_",
+    "RAILWAY_",
+)
 
 
 async def eventually(condition, seconds=60):

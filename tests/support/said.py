@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from cubilete.language.i18n import language_of, shown_name
 from cubilete.language.markup import unescape
 from tests.support.discord_limits import EPHEMERAL
 
@@ -17,7 +18,14 @@ def text_of(message):
         parts += [embed.get("title"), embed.get("description"), embed.get("footer", {}).get("text")]
     for item in controls(message):
         parts += [f"[{choice['label']}]" for choice in item.get("options", [item])]
-    return unescape(re.sub(r"(?<!\\)\*\*", "", "\n".join(filter(None, parts))))
+
+    def as_typed(mention):
+        client = language_of(message.get("locale", "en"))
+        name = " ".join(shown_name(word, client) for word in mention[1].split())
+        return f"`/{name} {mention[2]}`" if mention[2] else f"`/{name}`"
+
+    text = re.sub(r"</([a-z ]+):\d+>(?: `([^`]+)`)?", as_typed, "\n".join(filter(None, parts)))
+    return unescape(re.sub(r"(?<!\\)\*\*", "", text))
 
 
 def _words_in(node):

@@ -4,19 +4,20 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
-from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
 from discord import app_commands
 
-from cubilete.discord_app import incoming, slash
+from cubilete.discord_app import application, incoming, slash
 from cubilete.discord_app.gate import Gate
 from cubilete.discord_app.housekeeping import Housekeeping
-from cubilete.discord_app.responding import Responder
-from cubilete.discord_app.syncing import invite_link, sync_commands
+from cubilete.discord_app.lateness import ANSWER_SECONDS
+from cubilete.discord_app.responding import Desk, Responder
+from cubilete.discord_app.syncing import listed_commands, sync_commands
+from cubilete.discord_app.taking_turns import CardQueues, Typists
 from cubilete.engine import Engine, unexpected
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Choice, Reply
@@ -25,8 +26,6 @@ from cubilete.play.context import Caller
 from cubilete.play.wiring import Command
 
 log = logging.getLogger(__name__)
-_AUTOCOMPLETE_SECONDS = 2
-_REFUSAL_SECONDS = 3  # Discord takes no later answer, so a backlog of refusals stops growing
 _CONNECTIONS = 200  # discord.py sets no limit, and a service may open only 1,024 files
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -47,25 +46,28 @@ class Bot(discord.AutoShardedClient):
         self.engine = engine
         self.settings = settings
         self.gate = Gate(settings.max_pending)
-        self.housekeeping = Housekeeping(self, engine.services)
+        self.housekeeping = Housekeeping(self, engine.services, settings)
         self.observe: Callable[[str, str, float], None] | None = None
         """Told each interaction's name, how it ended and how long it took."""
-        self._card_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self.tree = app_commands.CommandTree(
-            self,
-            allowed_contexts=app_commands.AppCommandContext(
-                guild=True, dm_channel=True, private_channel=True
-            ),
-            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
-        )
+        self._desk = Desk(engine)
+        self._cards = CardQueues()
+        self._typists = Typists(max(1, settings.max_pending // 5))
+        self.tree = app_commands.CommandTree(self)
         self.tree.error(self._on_tree_error)
         slash.add_commands(self.tree, self._command, self._complete)
 
     async def setup_hook(self) -> None:
-        log.info("Invite the bot with %s", invite_link(self))
+        log.info("Invite the bot with %s", application.invite_link(self))
+        for note in application.notes(self):
+            log.warning(note)
+        application.offer(self.tree, application.installs(self))
         await self.tree.set_translator(slash.Translator())
-        if 0 in (self.settings.shard_ids or [0]):  # so that of several processes, one does it
-            await sync_commands(self.tree, self.engine.services.store, self.settings.guild_id)
+        guild_id = self.settings.guild_id
+        if self.settings.leads:
+            listed = await sync_commands(self.tree, self.engine.services.store, guild_id)
+        else:
+            listed = await listed_commands(self.tree, guild_id)
+        self._desk.mentions.learn({command.name: command.id for command in listed})
 
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
@@ -107,25 +109,43 @@ class Bot(discord.AutoShardedClient):
         if self.gate.is_repeat(interaction.id):
             return
         started, caller = time.perf_counter(), incoming.caller_of(interaction)
-        responder = Responder(interaction, caller)
+        responder = Responder(interaction, caller, self._desk)
         if refusal := self.gate.refusal(caller.person.id):
             with suppress(TimeoutError):
-                async with asyncio.timeout(_REFUSAL_SECONDS):
+                # Discord takes no later answer, so a backlog of refusals stops growing.
+                async with asyncio.timeout(ANSWER_SECONDS):
                     await responder.refuse(refusal)
             result = "refused"
         else:
             with self.gate.working():
-                async with self._in_order(interaction.message):
-                    answer = await work(caller)
-                    delivered = await responder.deliver(answer, self.engine.posted)
-            failed = isinstance(answer, Reply) and answer.failed
-            result = "undelivered" if not delivered else "error" if failed else "ok"
+                result = await self._answer(interaction, caller, responder, work)
         if self.observe:
             self.observe(name, result, time.perf_counter() - started)
 
-    def _in_order(self, pressed: discord.Message | None) -> asyncio.Lock | nullcontext[None]:
-        """Presses on one card take turns, or an older edit could land after a newer one."""
-        return self._card_locks.setdefault(pressed.id, asyncio.Lock()) if pressed else nullcontext()
+    async def _answer(
+        self,
+        interaction: discord.Interaction,
+        caller: Caller,
+        responder: Responder,
+        work: Callable[[Caller], Awaitable[Answer]],
+    ) -> str:
+        """Gives how it ended."""
+
+        async def if_in_time() -> Answer | None:
+            return await work(caller) if await responder.can_answer() else None
+
+        async def send(answer: Answer | None) -> str:
+            if answer is None:
+                return "late"
+            if not await responder.deliver(answer):
+                return "undelivered"
+            return "error" if isinstance(answer, Reply) and answer.failed else "ok"
+
+        if interaction.guild_id and not self.get_guild(interaction.guild_id):
+            await self.housekeeping.used_without_the_bot(interaction.guild_id)
+        if interaction.message:
+            return await self._cards.in_turn(interaction.message.id, if_in_time, send)
+        return await send(await if_in_time())
 
     async def _complete(
         self, interaction: discord.Interaction, command: Command, focused: str
@@ -139,12 +159,9 @@ class Bot(discord.AutoShardedClient):
             if not isinstance(value, discord.Attachment)
         }
         options = incoming.options_of(interaction, command, given)
-        with self.gate.working():
-            try:
-                async with asyncio.timeout(_AUTOCOMPLETE_SECONDS):
-                    return await self.engine.complete(caller, command.name, focused, options)
-            except TimeoutError:
-                return []
+        return await self._typists.complete(
+            caller.person.id, lambda: self.engine.complete(caller, command.name, focused, options)
+        )
 
     async def _on_tree_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError
@@ -158,4 +175,4 @@ class Bot(discord.AutoShardedClient):
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         )
         mistake = UserError("error.old_command") if stale else unexpected("a slash command", error)
-        await Responder(interaction, caller).refuse(mistake)
+        await Responder(interaction, caller, self._desk).refuse(mistake)

@@ -1,24 +1,34 @@
-"""Deleting a server's data 30 days after the bot was removed from it, and other hourly tidying."""
+"""Hourly tidying: the day's backup, and the data of servers that have removed the bot."""
 
 import asyncio
 import logging
 from collections.abc import Callable
+from datetime import datetime
+from typing import TypeVar
 
 import discord
+from cachetools import LRUCache
 
 from cubilete.model.errors import StoreUnavailableError
+from cubilete.operating import backups
+from cubilete.operating.config import Settings
 from cubilete.play.context import Services
 from cubilete.store import Connection, upkeep
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 _EVERY_SECONDS = 3_600
 
 
 class Housekeeping:
-    def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
+    def __init__(
+        self, client: discord.AutoShardedClient, services: Services, settings: Settings
+    ) -> None:
         self._client = client
         self._services = services
+        self._settings = settings
         self._task: asyncio.Task[None] | None = None
+        self._use_noted: LRUCache[int, datetime] = LRUCache(10_000)
 
     def start(self) -> None:
         if self._task is None or self._task.done():
@@ -29,33 +39,55 @@ class Housekeeping:
             self._task.cancel()
 
     async def joined(self, guild_id: int) -> None:
-        await self._write(lambda db: upkeep.joined(db, guild_id))
+        await self._write(lambda db: upkeep.joined(db, guild_id), guild_id)
 
     async def left(self, guild_id: int) -> None:
-        await self._write(lambda db: upkeep.left(db, guild_id, self._services.clock()))
+        self._use_noted.pop(guild_id, None)
+        await self._write(lambda db: upkeep.left(db, guild_id, self._services.clock()), guild_id)
+
+    async def used_without_the_bot(self, guild_id: int) -> None:
+        """Commands need no bot user, so a server that has removed it may still be playing."""
+        now, noted = self._services.clock(), self._use_noted.get(guild_id)
+        if noted and now - noted < upkeep.USE_NOTED_EVERY:
+            return
+        self._use_noted[guild_id] = now
+        if await self._write(lambda db: upkeep.used(db, guild_id, now), guild_id) is None:
+            self._use_noted.pop(guild_id, None)
 
     async def _repeat(self) -> None:
         while True:
-            await self.sweep()
+            for chore in (self._back_up, self.sweep):
+                try:
+                    await chore()
+                except Exception:  # or no later hour would have its turn
+                    log.exception("Housekeeping failed")
             await asyncio.sleep(_EVERY_SECONDS)
+
+    async def _back_up(self) -> None:
+        if self._settings.leads:
+            today = self._services.clock().date()
+            await asyncio.to_thread(backups.keep_daily, self._settings, today)
 
     async def sweep(self) -> None:
         # Servers in an outage are still listed. A shard that is down says nothing of its servers.
         present = {guild.id for guild in self._client.guilds}
         shards = {number for number, shard in self._client.shards.items() if not shard.is_closed()}
-        count = self._client.shard_count or 1
+        count, now = self._client.shard_count or 1, self._services.clock()
+        due = await self._write(
+            lambda db: upkeep.sweep(db, present, lambda id_: (id_ >> 22) % count in shards, now)
+        )
+        for guild_id in due or ():
+            await self._delete(guild_id, now)
 
-        def work(db: Connection) -> None:
-            now = self._services.clock()
-            for guild_id in upkeep.sweep(
-                db, present, lambda id_: (id_ >> 22) % count in shards, now
-            ):
-                log.info("Deleted the data of server %s, which removed the bot", guild_id)
+    async def _delete(self, guild_id: int, now: datetime) -> None:
+        while await self._write(lambda db: upkeep.delete_some(db, guild_id, now)):
+            pass
+        log.info("Swept server %s, which removed the bot and has not used it since", guild_id)
 
-        await self._write(work)
-
-    async def _write(self, work: Callable[[Connection], None]) -> None:
+    async def _write(self, work: Callable[[Connection], T], within: int | None = None) -> T | None:
+        """None if the database is unavailable."""
         try:
-            await self._services.store.write(work)
+            return await self._services.store.write(work, within=within)
         except StoreUnavailableError as outage:
-            log.warning("Housekeeping waits for the next sweep: %s", outage)
+            log.warning("Housekeeping waits for its next chance: %s", outage)
+            return None

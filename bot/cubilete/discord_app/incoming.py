@@ -1,18 +1,21 @@
 """An interaction, in the engine's terms."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import PurePath
 from typing import Any
 
 import aiohttp
 import discord
 from discord import app_commands
 
+from cubilete.discord_app import tags
+from cubilete.discord_app.rendering import FORM_SERIAL
 from cubilete.features.sheets.files import Upload
-from cubilete.language.text import clean
+from cubilete.language.text import clean, shorten
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Mentions, Person, Place
 from cubilete.play.context import Caller
-from cubilete.play.options import Kind
+from cubilete.play.options import REASON, Kind
 from cubilete.play.wiring import Command
 
 
@@ -36,11 +39,29 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         person_of(interaction.user),
         place,
         interaction.locale.value,
-        interaction.permissions.manage_channels or interaction.permissions.administrator,
-        interaction.id,
-        interaction.filesize_limit,
-        bool(interaction.message and interaction.message.flags.ephemeral),
+        manages=_manages(interaction),
+        interaction_id=interaction.id,
+        upload_limit=interaction.filesize_limit,
+        on_private_card=bool(interaction.message and interaction.message.flags.ephemeral),
+        only_private=_only_private(interaction),
     )
+
+
+def _manages(interaction: discord.Interaction) -> bool:
+    if isinstance(interaction.channel, discord.GroupChannel):  # which has no permissions
+        return interaction.channel.owner_id == interaction.user.id
+    permissions = interaction.permissions
+    return permissions.manage_channels or permissions.administrator
+
+
+def _only_private(interaction: discord.Interaction) -> bool:
+    """Discord's rule for an app that the user has installed and the server has not."""
+    guild_id, pressed = interaction.guild_id, interaction.message
+    if not guild_id or interaction.is_guild_integration() or not interaction.is_user_integration():
+        return False
+    if interaction.client.get_guild(guild_id) or (pressed and not pressed.flags.ephemeral):
+        return False
+    return not (interaction.permissions.use_external_apps or interaction.permissions.administrator)
 
 
 def options_of(
@@ -58,6 +79,10 @@ def options_of(
             value = _upload(value)
         elif option.kind is Kind.CHANNEL:
             value = _named_place(value)
+        elif isinstance(value, str) and "<" in value:
+            value = tags.as_names(value, interaction)
+            if option.name == REASON.name:  # a name may be longer than its tag
+                value = shorten(value, option.maximum)
         options[option.name] = value
     return options
 
@@ -68,12 +93,9 @@ def _named_place(channel: app_commands.AppCommandChannel | app_commands.AppComma
 
 
 def _mentioned(interaction: discord.Interaction) -> Iterator[Person]:
-    data: Any = interaction.data
-    resolved = data.get("resolved", {})
-    for user_id, user in resolved.get("users", {}).items():
-        nickname = resolved.get("members", {}).get(user_id, {}).get("nick")
-        name = nickname or user.get("global_name") or user["username"]
-        yield Person(int(user_id), clean(name), user.get("bot", False))
+    for user_id, user in tags.resolved(interaction, "users").items():
+        name = clean(tags.user_name(user_id, interaction))
+        yield Person(int(user_id), name, user.get("bot", False))
 
 
 def _upload(attachment: discord.Attachment) -> Upload:
@@ -83,7 +105,9 @@ def _upload(attachment: discord.Attachment) -> Upload:
         except (discord.HTTPException, aiohttp.ClientError, OSError):
             raise UserError("reader.download_failed") from None
 
-    return Upload(clean(attachment.filename), attachment.size, fetch)
+    # `filename` is reduced to ASCII. The title is the name that it had, without its extension.
+    name, suffix = attachment.title or attachment.filename, PurePath(attachment.filename).suffix
+    return Upload(clean(name.removesuffix(suffix) + suffix), attachment.size, fetch)
 
 
 def pressed(interaction: discord.Interaction) -> tuple[str, list[str]]:
@@ -94,9 +118,9 @@ def pressed(interaction: discord.Interaction) -> tuple[str, list[str]]:
     fields = [
         f for wrapper in wrappers for f in wrapper.get("components") or [wrapper["component"]]
     ]
-    typed = {int(field["custom_id"]): _entered(field) for field in fields}
+    typed = {int(f["custom_id"]): tags.as_names(_entered(f), interaction) for f in fields}
     values = [typed.get(at, "") for at in range(max(typed, default=-1) + 1)]
-    return data["custom_id"], data.get("values") or values
+    return data["custom_id"].partition(FORM_SERIAL)[0], data.get("values") or values
 
 
 def _entered(field: Mapping[str, Any]) -> str:

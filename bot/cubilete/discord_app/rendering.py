@@ -2,14 +2,17 @@
 
 import asyncio
 import io
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import discord
 
+from cubilete.discord_app.command_mentions import CommandMentions
 from cubilete.language.i18n import Words
 from cubilete.language.markup import unescape
 from cubilete.model import limits
-from cubilete.model.reply import Button, Card, Field, Form, Reply, Tone
+from cubilete.model.reply import Button, Card, Field, File, Form, Reply, Tone
 
 COLOURS = {
     Tone.NEUTRAL: 0x8E9297,
@@ -21,6 +24,8 @@ COLOURS = {
     Tone.FAILURE: 0xDA3633,
     Tone.FUMBLE: 0x8250DF,
 }
+FORM_SERIAL = "#"
+"""Parts a form's route from what makes its id unique."""
 _RADIOS = range(2, 11)
 _CONTENT, _TITLE, _BODY, _EMBEDS = 2_000, 256, 4_096, 6_000
 
@@ -38,31 +43,66 @@ def _cut(text: str, limit: int) -> str:
     return (whole_lines if len(whole_lines) > limit // 2 else kept.rstrip("\\")) + "…"
 
 
-async def message(reply: Reply, channel_id: int, words: Words) -> dict[str, Any]:
-    """The arguments for sending or editing. What does not fit goes whole in an attached file."""
-    files = [(reply.file.name, reply.file.data)] if reply.file else []
-    card, content = reply.card, _cut(reply.text, _CONTENT)
-    cards = [shown for shown in (card, reply.board) if shown]
-    embeds = _embeds(cards)
-    whole = [reply.text, *(shown.body for shown in cards)]
-    if whole != [content, *(embed.description for embed in embeds)]:
-        files.append(("cubilete.txt", unescape("\n\n".join(whole)).replace("**", "").encode()))
+@dataclass(frozen=True, slots=True)
+class Message:
+    content: str
+    embeds: Sequence[discord.Embed] = ()
+    view: discord.ui.View | None = None
+    files: Sequence[File] = ()
+    pings: Sequence[int] = ()
+
+    def as_new(self) -> dict[str, Any]:
+        """The arguments for one try at sending, which uses its files up."""
+        arguments: dict[str, Any] = {"content": self.content, "embeds": self.embeds}
+        if self.view:
+            arguments["view"] = self.view
+        if self.files:
+            arguments["files"] = [discord.File(io.BytesIO(f.data), f.name) for f in self.files]
+        if self.pings:  # the client's own default allows none
+            users = [discord.Object(user_id) for user_id in self.pings]
+            arguments["allowed_mentions"] = discord.AllowedMentions(users=users)
+        return arguments
+
+    def as_edit(self) -> dict[str, Any]:
+        """An edit must also say what the message no longer has."""
+        arguments = self.as_new()
+        files = arguments.pop("files", [])
+        return arguments | {"view": self.view, "attachments": files}
+
+
+async def message(
+    reply: Reply, channel_id: int, words: Words, mentions: CommandMentions
+) -> Message:
+    """What does not fit goes whole in an attached file."""
+    files = [reply.file] if reply.file else []
+    content, embeds, fits = _fitted(
+        mentions.within(reply, words.client) if reply.private else reply
+    )
+    if not fits:  # mentions are longer than what they stand for, and a cut would break one
+        content, embeds, fits = _fitted(reply)
+    if not fits:
+        whole = "\n\n".join([reply.text, *(card.body for card in _cards(reply))])
+        files.append(File("cubilete.txt", unescape(whole).replace("**", "").encode()))
         content = f"{_cut(reply.text, _CONTENT - 100)}\n{words.say('format.continued')}"
-    if card and card.chart:
+    if reply.card and reply.card.chart:
         from cubilete.discord_app.charts import draw
 
-        files.append(("chart.png", await asyncio.to_thread(draw, card.chart)))
+        files.append(File("chart.png", await asyncio.to_thread(draw, reply.card.chart)))
         embeds[0].set_image(url="attachment://chart.png")
-    users = [discord.Object(user_id) for user_id in reply.pings]
-    return {
-        "content": content,
-        "embeds": embeds,
-        "view": _view(reply, channel_id),
-        "files": [discord.File(io.BytesIO(data), name) for name, data in files],
-        "allowed_mentions": discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=users or False
-        ),
-    }
+    view = _view(reply, channel_id) if reply.buttons or reply.menus else None
+    return Message(content, embeds, view, files, reply.pings)
+
+
+def _cards(reply: Reply) -> list[Card]:
+    return [card for card in (reply.card, reply.board) if card]
+
+
+def _fitted(reply: Reply) -> tuple[str, list[discord.Embed], bool]:
+    """The content and the embeds, and whether they hold everything."""
+    cards = _cards(reply)
+    content, embeds = _cut(reply.text, _CONTENT), _embeds(cards)
+    whole = [embed.description for embed in embeds] == [card.body for card in cards]
+    return content, embeds, whole and content == reply.text
 
 
 def _embeds(cards: list[Card]) -> list[discord.Embed]:
@@ -107,8 +147,10 @@ def _style(button: Button) -> discord.ButtonStyle:
     return discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
 
 
-def modal(form: Form, channel_id: int) -> discord.ui.Modal:
-    shown = discord.ui.Modal(title=_cut(form.title, 45), custom_id=form.route.to_id(channel_id))
+def modal(form: Form, channel_id: int, interaction_id: int) -> discord.ui.Modal:
+    # Given an id that it has seen before, a phone shows that earlier form's contents.
+    custom_id = f"{form.route.to_id(channel_id)}{FORM_SERIAL}{interaction_id:x}"
+    shown = discord.ui.Modal(title=_cut(form.title, 45), custom_id=custom_id)
     for at, field in enumerate(form.fields):
         control = (_picker if field.choices else _box)(field, str(at))
         shown.add_item(discord.ui.Label(text=_cut(field.label, 45), component=control))

@@ -2,75 +2,107 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-import aiohttp
 import discord
+from discord.utils import utcnow
 
-from cubilete.discord_app import rendering
+from cubilete.discord_app import rendering, retrying
+from cubilete.discord_app.command_mentions import CommandMentions
+from cubilete.discord_app.lateness import DiscordClock
+from cubilete.discord_app.rendering import Message
+from cubilete.discord_app.retrying import FAILURES, already_acknowledged, persistently
+from cubilete.engine import Engine
+from cubilete.language.i18n import Words
+from cubilete.language.markup import join
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Answer, Form, Posted, Reply, whisper
+from cubilete.model.reply import Answer, Form, Reply, whisper
 from cubilete.play.context import Caller
 
 log = logging.getLogger(__name__)
 _DEFER_AFTER_SECONDS = 1.5  # of Discord's 3, leaving the rest for both trips
-_ALREADY_ACKNOWLEDGED = 40060
-_SEND_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
-OnPosted = Callable[[Caller, Posted, int], Awaitable[None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Desk:
+    """What all responders share."""
+
+    engine: Engine
+    clock: DiscordClock = field(default_factory=DiscordClock)
+    mentions: CommandMentions = field(default_factory=CommandMentions)
 
 
 class Responder:
-    def __init__(self, interaction: discord.Interaction, caller: Caller) -> None:
+    def __init__(self, interaction: discord.Interaction, caller: Caller, desk: Desk) -> None:
         self._interaction = interaction
         self._caller = caller
-        self._deferral: asyncio.Task[None] | None = None
-        self._timer = asyncio.get_running_loop().call_later(
-            _DEFER_AFTER_SECONDS, self._start_deferring
+        self._desk = desk
+        self._deferral: asyncio.Task[bool] | None = None
+        self._placeholder_is_private: bool | None = None
+        """None unless a "thinking…" message waits to be filled."""
+        seconds_left = _DEFER_AFTER_SECONDS - desk.clock.age(interaction.id)
+        self._late = seconds_left <= 0
+        self._timer = asyncio.get_running_loop().call_later(seconds_left, self._start_deferring)
+
+    async def can_answer(self) -> bool:
+        """Asked before any work: a player who is shown nothing will send the command again."""
+        if self._late:
+            self._start_deferring()
+        return self._deferral is None or await self._deferral
+
+    async def refuse(self, error: UserError) -> None:
+        await self.deliver(whisper(self._words.mistake(error)))
+
+    async def deliver(self, answer: Answer) -> bool:
+        """False if Discord would not take it all. Whatever was rolled is in the history anyway."""
+        try:
+            if isinstance(answer, Form):
+                return await self._open_form(answer)
+            explained = self._explained(answer) if self._caller.only_private else answer
+            return await self._send_all(explained)
+        finally:
+            self._timer.cancel()
+
+    @property
+    def _words(self) -> Words:
+        return self._desk.engine.words(self._caller)
+
+    def _explained(self, reply: Reply) -> Reply:
+        """Say that what was meant for the channel will not reach it."""
+        if reply.private and reply.then is None:
+            return reply
+        untrue = reply.text == self._words.say("call.posted")
+        lines = [None if untrue else reply.text, self._words.say("hosting.only_private")]
+        return replace(reply, text=join(lines, "\n"))
+
+    def _log_failure(self, doing: str, error: Exception) -> None:
+        log.warning(
+            "Could not %s interaction %s: %s", doing, self._interaction.id, retrying.why(error)
         )
 
     def _start_deferring(self) -> None:
-        self._deferral = asyncio.create_task(self._defer())
-
-    async def _defer(self) -> None:
         """Privately, since nobody knows yet whether the answer is a secret."""
-        on_message = self._interaction.message is not None
-        try:
-            await self._interaction.response.defer(
-                ephemeral=not on_message, thinking=not on_message
-            )
-        except _SEND_FAILURES as error:
-            log.warning(
-                "Could not acknowledge interaction %s: %s", self._interaction.id, _why(error)
-            )
+        if self._deferral is None:
+            thinking = self._interaction.message is None
+            self._deferral = asyncio.create_task(self._defer(thinking=thinking, private=True))
 
-    async def refuse(self, error: UserError) -> None:
-        await self.deliver(self._refusal(error))
+    async def _defer(self, *, thinking: bool, private: bool) -> bool:
+        interaction, sent_at = self._interaction, []
+        self._placeholder_is_private = private if thinking else None
 
-    async def deliver(self, answer: Answer, posted: OnPosted | None = None) -> bool:
-        """False if Discord would not take it. Whatever was rolled is in the history regardless."""
+        async def send() -> discord.InteractionCallbackResponse | None:
+            sent_at.append(utcnow().timestamp())
+            return await interaction.response.defer(ephemeral=private, thinking=thinking)
+
         try:
-            reply = await self._open_form(answer) if isinstance(answer, Form) else answer
-            send = self._send_first
-            while reply:
-                message = await rendering.message(reply, self._channel_id, self._caller.words())
-                message_id = await send(reply, message)
-                if posted and reply.posted and message_id:
-                    await posted(self._caller, reply.posted, message_id)
-                reply, send = reply.then, self._follow_up
-        except _SEND_FAILURES as error:
-            log.warning("Could not answer interaction %s: %s", self._interaction.id, _why(error))
+            taken = await persistently(send, retrying.FIRST_RESPONSE)
+        except FAILURES as error:
+            if already_acknowledged(error) and len(sent_at) > 1:  # by our own earlier try
+                return True
+            self._log_failure("acknowledge", error)
             return False
-        finally:
-            self._timer.cancel()
+        self._desk.clock.accepted(interaction.id, sent_at[-1], taken.message_id if taken else None)
         return True
-
-    def _refusal(self, error: UserError) -> Reply:
-        return whisper(self._caller.words().mistake(error))
-
-    @property
-    def _channel_id(self) -> int:
-        return self._caller.place.channel_id
 
     async def _was_deferred(self) -> bool:
         self._timer.cancel()
@@ -78,53 +110,106 @@ class Responder:
             await self._deferral
         return self._deferral is not None
 
-    async def _open_form(self, form: Form) -> Reply | None:
+    async def _open_form(self, form: Form) -> bool:
         if await self._was_deferred():  # a form can only be the first response
-            return self._refusal(UserError("error.form_too_late"))
-        await self._interaction.response.send_modal(rendering.modal(form, self._channel_id))
-        return None
-
-    async def _send_first(self, reply: Reply, message: dict[str, Any]) -> int | None:
-        interaction, pressed = self._interaction, self._interaction.message
-        # An edit cannot change who sees a message.
-        in_place = reply.replaces and pressed and pressed.flags.ephemeral == reply.private
-        if not await self._was_deferred():
-            return await self._respond(reply, message, in_place=bool(in_place))
-        if in_place or (pressed is None and reply.private):
-            await interaction.edit_original_response(**_as_edit(message))
-            return None
-        if pressed is None:  # or the follow-up would fill the private placeholder
-            await interaction.edit_original_response(
-                content=self._caller.words().say("call.posted")
+            return await self.deliver(
+                whisper(self._words.mistake(UserError("error.form_too_late")))
             )
+        interaction = self._interaction
+        modal = rendering.modal(form, self._caller.place.channel_id, interaction.id)
+        try:
+            await persistently(
+                lambda: interaction.response.send_modal(modal), retrying.FIRST_RESPONSE
+            )
+        except FAILURES as error:
+            if not already_acknowledged(error):
+                self._log_failure("answer", error)
+                return False
+        return True
+
+    async def _send_all(self, first: Reply) -> bool:
+        """One message's failure does not hold back the next, which others may be waiting for."""
+        caller, send, delivered = self._caller, self._send_first, True
+        reply: Reply | None = first
+        while reply:
+            message = await rendering.message(
+                reply, caller.place.channel_id, self._words, self._desk.mentions
+            )
+            try:
+                message_id = await send(reply, message)
+            except FAILURES as error:
+                self._log_failure("answer", error)
+                message_id, delivered = None, False
+            if reply.posted and message_id:
+                await self._desk.engine.posted(caller, reply.posted, message_id)
+            reply, send = reply.then, self._follow_up
+        return delivered
+
+    def _same_eyes(self, reply: Reply, *, private: bool | None) -> bool:
+        """Whether the reply may go into a message of this kind, since an edit cannot change it."""
+        return private == reply.private or bool(private and self._caller.only_private)
+
+    async def _send_first(self, reply: Reply, message: Message) -> int | None:
+        pressed = self._interaction.message if reply.replaces else None
+        in_place = pressed is not None and self._same_eyes(reply, private=pressed.flags.ephemeral)
+        if not await self._was_deferred():
+            if not message.files:
+                return await self._respond(reply, message, in_place=in_place)
+            # An upload may outlast the 3 seconds. An edit pings nobody, and if it fails, the next
+            # message falls into the placeholder: those two cases get a private one.
+            private = bool(reply.private or reply.pings or reply.then)
+            await self._defer(thinking=not in_place, private=private)
+        if in_place or self._same_eyes(reply, private=self._placeholder_is_private):
+            if message_id := await self._edit(message):
+                return message_id
+        elif self._placeholder_is_private:
+            await self._edit(Message(self._words.say("call.posted")))
         return await self._follow_up(reply, message)
 
-    async def _respond(
-        self, reply: Reply, message: dict[str, Any], *, in_place: bool
-    ) -> int | None:
+    async def _respond(self, reply: Reply, message: Message, *, in_place: bool) -> int | None:
         response = self._interaction.response
-        try:
+
+        async def send() -> int | None:
             if in_place:
-                await response.edit_message(**_as_edit(message))
+                await response.edit_message(**message.as_edit())
                 return None
-            return (await response.send_message(**message, ephemeral=reply.private)).message_id
+            return (
+                await response.send_message(**message.as_new(), ephemeral=reply.private)
+            ).message_id
+
+        try:
+            return await persistently(send, retrying.FIRST_RESPONSE)
         except discord.HTTPException as error:
-            # discord.py retries a 5xx, and the first try may have gone through after all.
-            if error.code != _ALREADY_ACKNOWLEDGED or reply.failed:
+            if not already_acknowledged(error):
                 raise
+        # An earlier try went through after all, and only its receipt was lost.
+        if not reply.posted:
             return None
+        return (await persistently(self._interaction.original_response, retrying.EDIT)).id
 
-    async def _follow_up(self, reply: Reply, message: dict[str, Any]) -> int | None:
-        sent = await self._interaction.followup.send(**message, ephemeral=reply.private, wait=True)
+    async def _edit(self, message: Message) -> int | None:
+        """The placeholder, or the pressed card. None if that failed."""
+        try:
+            edited = await persistently(
+                lambda: self._interaction.edit_original_response(**message.as_edit()),
+                retrying.UPLOAD if message.files else retrying.EDIT,
+            )
+        except FAILURES as error:
+            self._log_failure("edit the reply to", error)
+            return None
+        self._placeholder_is_private = None
+        return edited.id
+
+    async def _follow_up(self, reply: Reply, message: Message) -> int | None:
+        sent = await persistently(
+            lambda: self._interaction.followup.send(
+                **message.as_new(), ephemeral=reply.private, wait=True
+            ),
+            retrying.UPLOAD if message.files else retrying.FOLLOW_UP,
+        )
+        # A follow-up fills a placeholder that is still waiting, and takes its privacy.
+        swallowed = self._placeholder_is_private and sent.flags.ephemeral
+        self._placeholder_is_private = None
+        if swallowed and not self._same_eyes(reply, private=True):
+            return await self._follow_up(reply, message)
         return sent.id
-
-
-def _as_edit(message: dict[str, Any]) -> dict[str, Any]:
-    return {"attachments" if key == "files" else key: value for key, value in message.items()}
-
-
-def _why(error: Exception) -> str:
-    """Not the error's own text, which may hold the URL and so the interaction's token."""
-    if isinstance(error, discord.HTTPException):
-        return f"HTTP {error.status}, code {error.code}"
-    return type(error).__name__

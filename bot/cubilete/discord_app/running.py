@@ -10,18 +10,22 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 import aiohttp
 import discord
 
+from cubilete.discord_app import application
 from cubilete.discord_app.client import Bot
-from cubilete.discord_app.syncing import invite_link
+from cubilete.discord_app.syncing import listed_commands
 from cubilete.engine import Engine
 from cubilete.model.errors import SetupError, StoreUnavailableError
+from cubilete.operating import whereabouts
 from cubilete.operating.config import Settings
 from cubilete.play.context import Services
 from cubilete.store.opening import open_store
 
 log = logging.getLogger(__name__)
 _GRACE_SECONDS = 25
-_NEW_TOKEN = (
-    "Get one at https://discord.com/developers/applications (Bot, Reset Token) and put it in .env."
+_NEW_TOKEN = f"Get one at {application.PORTAL} (Bot, Reset Token) and put it in .env."
+_CERTIFICATES = (
+    "On macOS, run Install Certificates.command, in Python's folder under Applications. "
+    "On Linux, install ca-certificates. Check the clock too, and any proxy or antivirus."
 )
 _REJECTED = f"Discord rejected DISCORD_TOKEN. {_NEW_TOKEN}"
 
@@ -53,6 +57,10 @@ def _explaining() -> Iterator[None]:
         raise SetupError(
             f"Discord refused the start-up ({str(error)[:300]}). Try again later."
         ) from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise SetupError(
+            f"Cannot verify Discord's certificate ({error.certificate_error}). {_CERTIFICATES}"
+        ) from None
     except (aiohttp.ClientError, OSError) as error:
         raise SetupError(f"Cannot reach Discord ({error}). Check the network.") from None
     except StoreUnavailableError as error:
@@ -60,10 +68,9 @@ def _explaining() -> Iterator[None]:
 
 
 async def run_bot(settings: Settings) -> None:
-    token, stop = _token(settings), asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task instead
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    token, stop = _token(settings), _stop_on_signals()
+    if danger := whereabouts.lost_at_next_deploy(settings):
+        log.warning(danger)
     async with AsyncExitStack() as stack:
         store = await stack.enter_async_context(open_store(settings.database_url))
         log.info("Database: %s", store.location)
@@ -78,6 +85,16 @@ async def run_bot(settings: Settings) -> None:
         with _explaining():
             await _serve_until(bot, token, stop)
     log.info("Stopped")
+
+
+def _stop_on_signals() -> asyncio.Event:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # on Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
 
 
 def _calm_the_collector() -> None:
@@ -101,10 +118,15 @@ async def _serve_until(bot: Bot, token: str, stop: asyncio.Event) -> None:
             await serving
 
 
-async def inspect_token(settings: Settings) -> str:
-    """Logs in over HTTP only, which does not count against the daily limit on connections."""
+async def inspect_token(settings: Settings) -> list[str]:
+    """Whose it is, and notes on its application.
+
+    Logs in over HTTP only, which does not count against the daily limit on connections.
+    """
     token = _token(settings)
     with _explaining():
-        async with discord.Client(intents=discord.Intents.none()) as client:
+        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
             await client.login(token)
-            return f"it belongs to {client.user}; invite it with {invite_link(client)}"
+            await listed_commands(discord.app_commands.CommandTree(client), settings.guild_id)
+            owner = f"it belongs to {client.user}; invite it with {application.invite_link(client)}"
+            return [owner, *application.notes(client)]

@@ -9,48 +9,97 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from cubilete.discord_app import application
 from cubilete.model.errors import SetupError
 from cubilete.store import Store, upkeep
 
 log = logging.getLogger(__name__)
+Tree = app_commands.CommandTree[Any]
+Listed = list[app_commands.AppCommand]
 
 
-def invite_link(client: discord.Client) -> str:
-    """Asks for no permissions: replies to interactions need none."""
-    assert client.application_id
-    return discord.utils.oauth_url(client.application_id, permissions=discord.Permissions.none())
+async def listed_commands(tree: Tree, guild_id: int | None) -> Listed:
+    """What Discord holds, for this server or globally."""
+    try:
+        return await tree.fetch_commands(guild=discord.Object(guild_id) if guild_id else None)
+    except (discord.Forbidden, discord.NotFound):
+        if guild_id is None:
+            raise
+        raise SetupError(
+            f"The bot is not in the server {guild_id} (DISCORD_GUILD_ID). "
+            f"Invite it with {application.invite_link(tree.client)} and start again."
+        ) from None
 
 
-async def sync_commands(
-    tree: app_commands.CommandTree[Any], store: Store, guild_id: int | None
-) -> None:
-    application, translator = tree.client.application_id, tree.translator
-    assert application
-    assert translator
-    commands = tree.get_commands()
-    payload = [await command.get_translated_payload(tree, translator) for command in commands]
-    digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
-    known = await store.read(lambda db: upkeep.synced_digests(db, application))
-    guild, scope = discord.Object(guild_id) if guild_id else None, guild_id or 0
+async def sync_commands(tree: Tree, store: Store, guild_id: int | None) -> Listed:
+    """Returns what Discord then holds."""
+    application_id, scope = tree.client.application_id, guild_id or 0
+    assert application_id
+    known = await store.read(lambda db: upkeep.synced_digests(db, application_id))
+    # Discord is asked too, since someone may have cleared the commands there.
+    listed = await listed_commands(tree, guild_id)
+    if known.get(scope) == await _digest(tree) and len(listed) == len(tree.get_commands()):
+        log.info("Commands are up to date")
+    else:
+        try:
+            listed = await _upload(tree, guild_id)
+        except discord.HTTPException as error:
+            if not listed:
+                raise SetupError(_refused(error)) from None
+            log.error("Going on with the commands that Discord already has. %s", _refused(error))
+            return listed
+    # A server that has two lists shows every command twice.
+    for former in known.keys() - {scope, 0}:
+        with suppress(discord.Forbidden, discord.NotFound):
+            await tree.sync(guild=discord.Object(former))
+    if guild_id and await listed_commands(tree, None):
+        await _withdraw_global(tree)
+    if known != (now := {scope: await _digest(tree)}):
+        await store.write(lambda db: upkeep.note_synced(db, application_id, now))
+    return listed
+
+
+async def _digest(tree: Tree) -> str:
+    assert tree.translator
+    payload = [await c.get_translated_payload(tree, tree.translator) for c in tree.get_commands()]
+    return hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
+
+
+async def _upload(tree: Tree, guild_id: int | None) -> Listed:
+    guild = discord.Object(guild_id) if guild_id else None
     if guild:
         tree.copy_global_to(guild=guild)
     try:
-        # Discord is asked too, since someone may have cleared the commands there.
-        if known.get(scope) == digest and len(await tree.fetch_commands(guild=guild)) == len(
-            commands
-        ):
-            log.info("Commands are up to date")
-            return
-        await tree.sync(guild=guild)
-    except discord.Forbidden:
-        raise SetupError(
-            f"The bot is not in the server {guild_id} (DISCORD_GUILD_ID). "
-            f"Invite it with {invite_link(tree.client)} and start again."
-        ) from None
-    log.info(
-        "Synced %d commands %s", len(commands), f"to server {guild_id}" if guild else "globally"
-    )
-    for former in known.keys() - {scope, 0}:  # or that server would list every command twice
-        with suppress(discord.Forbidden, discord.NotFound):
-            await tree.sync(guild=discord.Object(former))
-    await store.write(lambda db: upkeep.note_synced(db, application, {scope: digest}))
+        listed = await tree.sync(guild=guild)
+    except discord.HTTPException as error:
+        if not (tree.allowed_installs.user and _about_installs(error)):
+            raise
+        log.warning(application.NO_USER_INSTALL)
+        application.offer(tree, app_commands.AppInstallationType(guild=True, user=False))
+        listed = await tree.sync(guild=guild)
+    log.info("Synced %d commands %s", len(listed), f"to server {guild_id}" if guild else "globally")
+    return listed
+
+
+async def _withdraw_global(tree: Tree) -> None:
+    commands = tree.get_commands()
+    tree.clear_commands(guild=None)
+    await tree.sync()
+    for command in commands:  # they still answer
+        tree.add_command(command)
+    log.info("Withdrew the global commands, since DISCORD_GUILD_ID is set")
+
+
+def _about_installs(error: discord.HTTPException) -> bool:
+    return any(word in error.text.lower() for word in ("integration", "install"))
+
+
+def _refused(error: discord.HTTPException) -> str:
+    cause = " ".join(error.text.split())[:300]
+    if error.status >= 500 or error.status == 429:
+        advice = "Try again later."
+    elif _about_installs(error):
+        advice = f"Turn on Guild Install and User Install at {application.PORTAL} (Installation)."
+    else:
+        advice = f"Waiting will not help: check the application at {application.PORTAL}."
+    return f"Discord refused the commands (HTTP {error.status}: {cause}). {advice}"

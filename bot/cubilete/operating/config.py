@@ -1,6 +1,9 @@
 """Settings, from the environment or from `.env` in the working folder. See `.env.example`."""
 
+import codecs
+import io
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +14,9 @@ from platformdirs import user_data_path
 from cubilete.model.errors import SetupError
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+# In double quotes python-dotenv reads escapes, which would make a new line of "C:\new".
+_DOUBLE_QUOTED = re.compile(r'^[\w \t]+=[ \t]*".*', re.MULTILINE)
+_BACKSLASH = re.compile(r'\\([\\"])?')
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,32 +30,65 @@ class Settings:
     metrics_host: str = "127.0.0.1"
     log_level: str = "INFO"
     max_pending: int = 500
+    backups: int = 3
+    database_is_default: bool = False
     faults: tuple[str, ...] = ()
+
+    @property
+    def leads(self) -> bool:
+        """Of several processes, one syncs the commands and makes the backups."""
+        return self.shard_ids is None or 0 in self.shard_ids
 
 
 def load_settings() -> Settings:
+    # An explicit path: python-dotenv's own search starts from the installed package.
+    return read_settings(_given(_read_env_file(Path.cwd() / ".env")) | _given(os.environ))
+
+
+def _read_env_file(path: Path) -> Mapping[str, str | None]:
     try:
-        # An explicit path: python-dotenv's own search starts from the installed package.
-        from_file = dotenv_values(Path.cwd() / ".env", encoding="utf-8-sig", interpolate=False)
+        data = path.read_bytes() if path.is_file() else b""
+        # Windows PowerShell's `>` writes UTF-16.
+        text = data.decode("utf-16" if data.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise SetupError(f"Cannot read .env as UTF-8 text ({type(error).__name__}).") from None
-    return read_settings({**from_file, **os.environ})
+    literal = _DOUBLE_QUOTED.sub(lambda value: _BACKSLASH.sub(_escaped, value[0]), text)
+    return dotenv_values(stream=io.StringIO(literal), interpolate=False)
+
+
+def _escaped(backslash: re.Match[str]) -> str:
+    return backslash[0] if backslash[1] else "\\\\"
+
+
+def _given(source: Mapping[str, str | None]) -> dict[str, str]:
+    """A blank setting is an unset one, so it hides nothing that is set elsewhere."""
+    values = ((name, _unquoted((value or "").strip())) for name, value in source.items())
+    return {name: value for name, value in values if value}
+
+
+def _unquoted(value: str) -> str:
+    """Quotes survive cmd's `set` and Docker's `--env-file`, and Explorer puts them round a path."""
+    found = re.fullmatch(r"""(sqlite:/+)?(["'])(.*)\2""", value)
+    return (found[1] or "") + found[3].strip() if found else value
 
 
 def read_settings(source: Mapping[str, str | None]) -> Settings:
     """A setting that is wrong takes its default, and is listed in `faults`."""
-    given = {name: value.strip() for name, value in source.items() if value and value.strip()}
+    given = _given(source)
     faults: list[str] = []
 
-    def number(name: str, largest: int) -> int | None:
-        if given.get(name, "").isdecimal() and 1 <= int(given[name]) <= largest:
+    def number(name: str, largest: int, least: int = 1) -> int | None:
+        if given.get(name, "").isdecimal() and least <= int(given[name]) <= largest:
             return int(given[name])
         if name in given:
-            faults.append(f"{name} must be a whole number from 1 to {largest}.")
+            faults.append(f"{name} must be a whole number from {least} to {largest}.")
         return None
 
-    default_file = user_data_path("cubilete", appauthor=False) / "cubilete.db"
-    defaults = Settings(f"sqlite:///{default_file}")
+    folder = given.get("CUBILETE_DATA_DIR") or user_data_path("cubilete", appauthor=False)
+    defaults, backups = (
+        Settings(f"sqlite:///{Path(folder) / 'cubilete.db'}"),
+        number("BACKUPS", 365, 0),
+    )
     level, shard_count = given.get("LOG_LEVEL", "INFO").upper(), number("SHARD_COUNT", 10_000)
     if level not in _LOG_LEVELS:
         faults.append(f"LOG_LEVEL must be one of {', '.join(_LOG_LEVELS)}.")
@@ -64,6 +103,8 @@ def read_settings(source: Mapping[str, str | None]) -> Settings:
         metrics_host=given.get("METRICS_HOST", defaults.metrics_host),
         log_level=level,
         max_pending=number("MAX_PENDING", 100_000) or defaults.max_pending,
+        backups=defaults.backups if backups is None else backups,
+        database_is_default=not given.keys() & {"DATABASE_URL", "CUBILETE_DATA_DIR"},
         faults=tuple(faults),
     )
 

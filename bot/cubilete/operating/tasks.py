@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
+from cubilete.operating import whereabouts
 from cubilete.operating.config import Settings
 from cubilete.operating.logs import redact
 from cubilete.store import sqlite_file
@@ -13,23 +14,36 @@ from cubilete.store.copying import copy_database
 from cubilete.store.opening import inspect_store
 
 
-async def doctor(settings: Settings, inspect_token: Callable[[Settings], Awaitable[str]]) -> int:
+async def doctor(
+    settings: Settings, inspect_token: Callable[[Settings], Awaitable[list[str]]]
+) -> int:
     """Reports on everything rather than stopping at the first fault, and changes nothing."""
     faults = len(settings.faults)
     print("\n".join(f"FIX  settings: {f}" for f in settings.faults) or "ok   settings: all valid")
-    for name, check in (
-        ("database", inspect_store(settings.database_url)),
-        ("token", inspect_token(settings)),
-    ):
+    for name, check in (("database", _inspect_database), ("token", inspect_token)):
         try:
-            print(f"ok   {name}: {await check}")
+            verdict, *notes = await check(settings)
         except SetupError as error:
             print(f"FIX  {name}: {redact(str(error), settings)}")
             faults += 1
+        else:
+            print(f"ok   {name}: {verdict}", *(f"note {name}: {n}" for n in notes), sep="\n")
     return 1 if faults else 0
 
 
+async def _inspect_database(settings: Settings) -> list[str]:
+    if danger := whereabouts.lost_at_next_deploy(settings):
+        raise SetupError(danger)
+    return [await inspect_store(settings.database_url)]
+
+
+def _name_the_source(settings: Settings) -> None:
+    if warning := whereabouts.unnamed_database(settings):
+        print(warning, file=sys.stderr)
+
+
 def back_up(settings: Settings, target: Path) -> None:
+    _name_the_source(settings)
     source = parse_address(settings.database_url)
     if not isinstance(source, Path):
         raise SetupError("This backs up SQLite. For PostgreSQL, use pg_dump.")
@@ -46,5 +60,6 @@ async def copy(settings: Settings, target_url: str) -> None:
         elif done and done % 100_000 == 0:
             print(f"{table}: {done:,} of {total:,}", flush=True)
 
+    _name_the_source(settings)
     rows = await copy_database(settings.database_url, target_url, progress)
     print(f"Copied {rows:,} rows and read them back intact. Now point DATABASE_URL at the target.")

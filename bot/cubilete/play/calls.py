@@ -30,6 +30,8 @@ def opening(
     ctx: Context, kind: Literal["contest", "request"], visibility: Visibility
 ) -> dict[str, Any]:
     """The fields that any new call starts with."""
+    if ctx.caller.only_private:
+        raise UserError("hosting.nobody_would_see")
     return {
         "channel_id": ctx.channel,
         "number": tables.take_numbers(ctx.db, ctx.place, kind),

@@ -30,6 +30,8 @@ class Caller:
     upload_limit: int = 10 << 20
     on_private_card: bool = False
     """The button is on a message that only they see, which no public reply can replace."""
+    only_private: bool = False
+    """Discord shows every reply to them alone, whatever is asked for."""
 
     def words(self, language: str | None = None) -> Words:
         client = language_of(self.locale)

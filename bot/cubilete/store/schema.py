@@ -251,7 +251,7 @@ drafts = Table(
 # The interactions that wrote something lately, since Discord may deliver one twice.
 handled = Table("handled", metadata, _discord_id(), Column("time", Utc, nullable=False))
 
-guilds = Table("guilds", metadata, _discord_id(), Column("left_at", Utc))
+guilds = Table("guilds", metadata, _discord_id(), Column("left_at", Utc), Column("kept_until", Utc))
 
 # What was last synced to Discord. A guild_id of 0 is the global list.
 synced = Table(

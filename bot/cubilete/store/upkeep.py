@@ -3,14 +3,26 @@
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, text, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, text, tuple_, update
 
 from cubilete.model import limits
 from cubilete.model.errors import AlreadyHandledError
 from cubilete.store.columns import Utc
 from cubilete.store.prepared import Prepared
-from cubilete.store.schema import channels, drafts, guilds, handled, synced, tables
+from cubilete.store.schema import (
+    channels,
+    contests,
+    drafts,
+    guilds,
+    handled,
+    requests,
+    rolls,
+    synced,
+    tables,
+)
 
+USE_NOTED_EVERY = timedelta(days=1)
+_ROWS_A_STEP = 1_000
 _HANDLED_KEPT = timedelta(hours=1)  # an interaction's token lasts 15 minutes
 _DRAFTS_KEPT = timedelta(days=30)
 _CLAIM = Prepared(
@@ -30,41 +42,62 @@ def ping(db: Connection) -> None:
 
 
 def joined(db: Connection, guild_id: int) -> None:
-    _set_left(db, guild_id, None)
+    _save_guild(db, guild_id, left_at=None, kept_until=None)
 
 
 def left(db: Connection, guild_id: int, now: datetime) -> None:
-    _set_left(db, guild_id, now)
+    _save_guild(db, guild_id, left_at=now, kept_until=now + limits.KEPT_AFTER_REMOVAL)
 
 
-def _set_left(db: Connection, guild_id: int, when: datetime | None) -> None:
-    if not db.execute(update(guilds).where(guilds.c.id == guild_id).values(left_at=when)).rowcount:
-        db.execute(insert(guilds), {"id": guild_id, "left_at": when})
+def _save_guild(db: Connection, guild_id: int, **values: datetime | None) -> None:
+    if not db.execute(update(guilds).where(guilds.c.id == guild_id).values(values)).rowcount:
+        db.execute(insert(guilds), {"id": guild_id, **values})
+
+
+def used(db: Connection, guild_id: int, now: datetime) -> bool:
+    """Put off a server's deletion. False if the bot never joined it, so that none is planned."""
+    until = now + USE_NOTED_EVERY + limits.KEPT_AFTER_REMOVAL
+    change = update(guilds).where(guilds.c.id == guild_id).values(kept_until=until)
+    return bool(db.execute(change).rowcount)
 
 
 def sweep(
     db: Connection, present: Collection[int], ours: Callable[[int], bool], now: datetime
 ) -> list[int]:
-    """Note the servers left or rejoined unseen, and delete what is due. Returns servers deleted.
+    """Note the servers left or rejoined unseen. Returns those whose data is due for deletion.
 
     `ours` says whether a server is on this process's shards, so that `present` speaks for it.
     """
-    known = {row.id: row.left_at for row in db.execute(select(guilds)) if ours(row.id)}
-    deleted = []
+    known = {row.id: row for row in db.execute(select(guilds)) if ours(row.id)}
+    due = []
     for guild_id in present:
-        if guild_id not in known or known[guild_id]:
+        if guild_id not in known or known[guild_id].left_at or known[guild_id].kept_until:
             joined(db, guild_id)
     for guild_id in known.keys() - present:
-        if known[guild_id] is None:
+        if known[guild_id].kept_until is None:  # or left before use was noted: it starts afresh
             left(db, guild_id, now)
-        elif now - known[guild_id] >= limits.KEPT_AFTER_REMOVAL:
-            db.execute(delete(channels).where(channels.c.guild_id == guild_id))
-            db.execute(delete(tables).where(tables.c.guild_id == guild_id))
-            db.execute(delete(guilds).where(guilds.c.id == guild_id))
-            deleted.append(guild_id)
+        elif known[guild_id].kept_until <= now:
+            due.append(guild_id)
     db.execute(delete(handled).where(handled.c.time < now - _HANDLED_KEPT))
     db.execute(delete(drafts).where(drafts.c.time < now - _DRAFTS_KEPT))
-    return deleted
+    return due
+
+
+def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
+    """One short step in deleting a server's data, if that is still due. True while more is left."""
+    its_row = guilds.c.id == guild_id
+    if not db.scalar(select(guilds.c.id).where(its_row, guilds.c.kept_until <= now)):
+        return False
+    its_channels = select(channels.c.id).where(channels.c.guild_id == guild_id)
+    for history in (contests, requests, rolls):
+        key = history.c.channel_id, history.c.number
+        some = select(*key).where(history.c.channel_id.in_(its_channels)).limit(_ROWS_A_STEP)
+        if db.execute(delete(history).where(tuple_(*key).in_(some))).rowcount:
+            return True
+    db.execute(delete(channels).where(channels.c.guild_id == guild_id))
+    db.execute(delete(tables).where(tables.c.guild_id == guild_id))
+    db.execute(delete(guilds).where(its_row))
+    return False
 
 
 def synced_digests(db: Connection, application_id: int) -> dict[int, str]:

@@ -24,6 +24,7 @@ _NULLABLE: dict[str, dict[str, Any]] = {
         "waiting": sa.Boolean,
     },
     "contests": {"strike": sa.Text},
+    "guilds": {"kept_until": sa.DateTime},
     "requests": {
         "successes": sa.Integer,
         "attempts": sa.Integer,

@@ -1,0 +1,80 @@
+"""When a server's data is deleted. Real discord.py and the loopback, with the bot's clock set."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+import discord as discord_py
+import pytest
+import yarl
+from sqlalchemy import func, select, update
+
+from cubilete.discord_app.client import Bot
+from cubilete.engine import Engine
+from cubilete.operating.config import Settings
+from cubilete.play.context import Services
+from cubilete.store import schema
+from cubilete.store.opening import open_store
+from tests.support.loopback import GUILD
+from tests.support.payloads import USE_EXTERNAL_APPS
+from tests.support.processes import TOKEN, eventually
+
+BY_USER_INSTALL = {"user_installed": True, "permissions": USE_EXTERNAL_APPS}
+
+
+class Calendar:
+    def __init__(self, store):
+        self.store, self.now = store, datetime(2026, 1, 1, tzinfo=UTC)
+        services = Services(store, clock=lambda: self.now)
+        self.bot = Bot(Engine(services), Settings("sqlite:///unused.db", backups=0))
+
+    async def rolls_after(self, days):
+        self.now += timedelta(days=days)
+        await self.bot.housekeeping.sweep()
+        count = select(func.count()).select_from(schema.rolls)
+        return await self.store.read(lambda db: db.scalar(count))
+
+
+@pytest.fixture
+async def removed(discord, database_url, monkeypatch):
+    """A server that played a contest, and has just removed the bot."""
+    gateway = yarl.URL(discord.url).with_scheme("ws") / "gateway"
+    monkeypatch.setattr(discord_py.http.Route, "BASE", f"{discord.url}/api")
+    monkeypatch.setattr(discord_py.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
+    async with open_store(database_url) as store:
+        calendar = Calendar(store)
+        await calendar.bot.login(TOKEN)
+        serving = asyncio.create_task(calendar.bot.connect())
+        await eventually(lambda: calendar.bot.get_guild(GUILD) and calendar.bot.shards)
+        await discord.slash("opposed npc", {"value": "12", "against": "9", "system": "sombra"})
+        assert await calendar.rolls_after(0) == 2
+        await discord.gateway.shards[0].dispatch("GUILD_DELETE", {"id": str(GUILD)})
+        await eventually(lambda: not calendar.bot.guilds)
+        await calendar.rolls_after(0)
+        yield calendar
+        calendar.bot.housekeeping.stop()
+        await calendar.bot.close()
+        await serving
+
+
+async def test_thirty_days_are_counted_from_the_last_use(discord, removed):
+    assert await removed.rolls_after(29.9) == 2
+    await discord.slash("sombra", {"ref": "12"}, **BY_USER_INSTALL)
+    assert await removed.rolls_after(20) == 3
+    await discord.slash("history list", **BY_USER_INSTALL)
+    assert await removed.rolls_after(0.9) == 3
+    await discord.slash("history list", **BY_USER_INSTALL)
+    assert await removed.rolls_after(29.9) == 3
+    assert await removed.rolls_after(0.3) == 0
+
+
+async def test_a_removal_from_before_use_was_noted_starts_afresh(removed):
+    await removed.store.write(lambda db: db.execute(update(schema.guilds).values(kept_until=None)))
+    assert await removed.rolls_after(100) == 2
+    assert await removed.rolls_after(29) == 2
+    assert await removed.rolls_after(1) == 0
+
+
+async def test_a_server_that_never_added_the_bot_keeps_its_data(discord, removed):
+    await discord.slash("sombra", {"ref": "12"}, guild=555 << 22, channel_id=301, **BY_USER_INSTALL)
+    assert await removed.rolls_after(400) == 1
+    assert await removed.rolls_after(400) == 1
