@@ -71,6 +71,9 @@ async def test_replies_that_are_forced_private_say_so_and_open_nothing(discord, 
     rolled = await discord.slash("sombra", {"ref": "12"}, **ELSEWHERE)
     assert "#1" in rolled.private
     assert "Use External Apps" in rolled.private
+    slow = await (await discord.type("sombra", {"ref": "12"}, late=1.6, **ELSEWHERE)).answered()
+    assert "Use External Apps" in slow.private
+    assert "Posted" not in slow
     assert "External" not in await discord.slash("help", **ELSEWHERE)
     for allowed in (ELSEWHERE | {"permissions": USE_EXTERNAL_APPS}, {}):
         opened = await discord.slash(*challenge, **allowed)

@@ -57,15 +57,17 @@ async def test_a_card_whose_receipt_was_lost_can_still_be_linked_to(discord, sql
     assert card["id"] in pending
 
 
-async def test_a_hung_answer_does_not_hold_up_the_next_player(discord, sqlite_url):
-    await discord.start_bot(sqlite_url)
+@pytest.mark.parametrize("late", [0, 1.6], ids=["an edit", "a deferral"])
+async def test_a_hung_answer_does_not_hold_up_the_next_player(discord, sqlite_url, late):
+    bot = await discord.start_bot(sqlite_url)
     card = (await discord.slash(*REQUEST)).original
     discord.mishaps["first"] += [("hang", "before")] * 2
-    hung = await discord.press(card, "Roll", user=8)
+    hung = await discord.press(card, "Roll", user=8, late=late)
     await eventually(lambda: not discord.mishaps["first"])
     following = await (await discord.press(card, "Roll", user=9)).answered()
     assert not hung.messages
-    assert "user8" in following.public
+    assert "Could not" not in bot.output  # so the other is still hanging
+    assert ("user8" in following.public) == (not late)
     assert "user9" in following.public
 
 
@@ -77,6 +79,7 @@ async def test_a_result_is_posted_though_its_placeholder_fails(discord, sqlite_u
     discord.mishaps["edit"] += mishaps
     rolled = await discord.type(*ROLL, **SLOWLY)
     await eventually(lambda: rolled.public)
+    assert rolled.first_response["type"] == DEFERRED
     assert rolled.public.count("#1") == 1
     discord.mishaps["edit"] += mishaps
     secret = await discord.type("sombra", {"ref": "173", "visibility": "secret"}, **SLOWLY)
@@ -105,3 +108,11 @@ async def test_a_file_is_uploaded_after_a_deferral_and_again_if_dropped(discord,
     assert odds.first_response["type"] == DEFERRED
     assert len(odds.messages) == 1
     assert odds.file.startswith(b"\x89PNG")
+
+
+async def test_a_public_card_never_takes_the_place_of_a_private_one(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    card = (await discord.slash(*REQUEST)).original
+    pressed = await (await discord.press(card | {"flags": 64}, "Roll", user=8)).answered()
+    assert pressed.first_response["type"] == MESSAGE
+    assert "user8" in pressed.public

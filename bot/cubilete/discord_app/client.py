@@ -132,7 +132,7 @@ class Bot(discord.AutoShardedClient):
         """Gives how it ended."""
 
         async def if_in_time() -> Answer | None:
-            return await work(caller) if await responder.can_answer() else None
+            return None if responder.unanswerable else await work(caller)
 
         async def send(answer: Answer | None) -> str:
             if answer is None:
@@ -141,6 +141,7 @@ class Bot(discord.AutoShardedClient):
                 return "undelivered"
             return "error" if isinstance(answer, Reply) and answer.failed else "ok"
 
+        await responder.acknowledge_if_late()
         if interaction.guild_id and not self.get_guild(interaction.guild_id):
             await self.housekeeping.used_without_the_bot(interaction.guild_id)
         if interaction.message:

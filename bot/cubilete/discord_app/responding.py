@@ -44,11 +44,15 @@ class Responder:
         self._late = seconds_left <= 0
         self._timer = asyncio.get_running_loop().call_later(seconds_left, self._start_deferring)
 
-    async def can_answer(self) -> bool:
-        """Asked before any work: a player who is shown nothing will send the command again."""
+    async def acknowledge_if_late(self) -> None:
         if self._late:
             self._start_deferring()
-        return self._deferral is None or await self._deferral
+            await self._was_deferred()
+
+    @property
+    def unanswerable(self) -> bool:
+        """Then nothing should be done: a player who is shown nothing sends the command again."""
+        return bool(self._deferral and self._deferral.done() and not self._deferral.result())
 
     async def refuse(self, error: UserError) -> None:
         await self.deliver(whisper(self._words.mistake(error)))
@@ -69,7 +73,7 @@ class Responder:
 
     def _explained(self, reply: Reply) -> Reply:
         """Say that what was meant for the channel will not reach it."""
-        if reply.private and reply.then is None:
+        if _all_private(reply):
             return reply
         untrue = reply.text == self._words.say("call.posted")
         lines = [None if untrue else reply.text, self._words.say("hosting.only_private")]
@@ -213,3 +217,7 @@ class Responder:
         if swallowed and not self._same_eyes(reply, private=True):
             return await self._follow_up(reply, message)
         return sent.id
+
+
+def _all_private(reply: Reply | None) -> bool:
+    return reply is None or (reply.private and _all_private(reply.then))
