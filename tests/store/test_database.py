@@ -13,7 +13,7 @@ from cubilete.model.errors import SetupError
 from cubilete.model.tables import Place
 from cubilete.store import migrating, sqlite_file, tables
 from cubilete.store.copying import copy_database
-from cubilete.store.opening import open_store
+from cubilete.store.opening import inspect_store, open_store
 from cubilete.store.schema import metadata
 from tests.support.game import open_game
 
@@ -168,3 +168,11 @@ async def test_a_game_goes_on_after_moving_to_postgres(sqlite_url, postgres_url)
     assert ("rolls", 1, 1) in progress
     with pytest.raises(SetupError, match="already holds data"):
         await copy_database(sqlite_url, postgres_url, print)
+
+
+async def test_an_old_sqlite_is_refused_before_anything_is_made(sqlite_url, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    for attempt in (inspect_store(sqlite_url), open_store(sqlite_url).__aenter__()):
+        with pytest.raises(SetupError, match=r"needs 3\.35 or newer"):
+            await attempt
+    assert not (tmp_path / "cubilete.db").exists()
