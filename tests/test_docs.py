@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cubilete.features.history.exports import FIELDS
+from cubilete.features.history.fields import FIELDS
 from cubilete.operating import config
 from cubilete.sheet_data import native
 from cubilete.terminal.parsing import find_command, split_options
@@ -74,4 +74,4 @@ def test_every_setting_and_export_field_is_documented():
     assert settings == set(
         re.findall(r"^(?:# )?(\w+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
     )
-    assert [name for name in FIELDS if f"`{name}`" not in read("sheets.md")] == []
+    assert [name for name in FIELDS if f"`{name}`" not in read("exports.md")] == []

@@ -9,7 +9,7 @@ from pathlib import Path
 import cubilete_rules
 from cubilete import cli
 from cubilete.commands import COMMANDS
-from cubilete.features.history.exports import FIELDS
+from cubilete.features.history.fields import FIELDS
 from cubilete.language.i18n import shown_name
 from cubilete.operating import config
 from cubilete.terminal.parsing import shown_command

@@ -16,6 +16,8 @@ from tests.releases.effects import effect_of
 from tests.releases.seats import Seats
 
 RELEASES = sorted(Path(__file__).parent.glob("r[0-9]*"))
+# Forgetting Ana now also deletes the roll that the GM made as her character.
+MEANT_TO_DIFFER = {("r0001", "privacy.forget:200:8"): {"rolls": -8}}
 
 
 def recorded(release, name):
@@ -74,7 +76,8 @@ def test_its_sheet_files_open_whole(release):
 async def test_each_of_its_buttons_does_what_it_did(release, store):
     migrated = await store.read(rows.dump)
     for button in recorded(release, "buttons"):
-        assert await effect_of(button, store) == button["effect"], button["id"]
+        expected = button["effect"] | MEANT_TO_DIFFER.get((release.name, button["id"]), {})
+        assert await effect_of(button, store) == expected, button["id"]
         await store.write(lambda db: rows.restore(db, migrated))
 
 

@@ -78,11 +78,20 @@ class Housekeeping:
         )
         for guild_id in due or ():
             await self._delete(guild_id, now)
+        await self._in_steps(lambda db: upkeep.expire_some(db, now), upkeep.NO_TABLE)
 
     async def _delete(self, guild_id: int, now: datetime) -> None:
-        while await self._write(lambda db: upkeep.delete_some(db, guild_id, now)):
-            pass
+        await self._in_steps(lambda db: upkeep.delete_some(db, guild_id, now))
+        await self._services.store.scrub()
         log.info("Swept server %s, which removed the bot and has not used it since", guild_id)
+
+    async def _in_steps(
+        self, step: Callable[[Connection], bool], within: int | None = None
+    ) -> None:
+        more: bool | None = True
+        while more:
+            async with self._services.heavy.step():
+                more = await self._write(step, within)
 
     async def _write(self, work: Callable[[Connection], T], within: int | None = None) -> T | None:
         """None if the database is unavailable."""

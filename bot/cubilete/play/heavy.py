@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import ExitStack, asynccontextmanager, nullcontext
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 
 _REST_SECONDS = 0.004
+_LONGEST_TURN_SECONDS = 0.25
 
 
 class HeavyWork:
@@ -32,6 +33,12 @@ class HeavyWork:
     @asynccontextmanager
     async def step(self) -> AsyncIterator[None]:
         """Long jobs take turns, with a rest after each, so many cost others no more than one."""
-        async with self._turn:
+        await self._turn.acquire()
+        turn = ExitStack()
+        turn.callback(self._turn.release)
+        # A step that is stuck, as behind a locked table, loses its turn.
+        overdue = asyncio.get_running_loop().call_later(_LONGEST_TURN_SECONDS, turn.close)
+        with turn:
+            turn.callback(overdue.cancel)
             yield
             await asyncio.sleep(_REST_SECONDS)

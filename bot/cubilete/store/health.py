@@ -7,14 +7,12 @@ from sqlalchemy import Connection, delete
 from cubilete.store import Store, upkeep
 from cubilete.store.schema import handled
 
-_PROBE = 1  # no interaction or channel of Discord's has this id
-
 
 async def probe(store: Store, now: datetime) -> None:
     """Raises `StoreUnavailableError` if a roll could not be stored now."""
 
     def rewrite(db: Connection) -> None:
-        db.execute(delete(handled).where(handled.c.id == _PROBE))
-        upkeep.claim(db, _PROBE, now)
+        db.execute(delete(handled).where(handled.c.id == upkeep.NO_TABLE))
+        upkeep.claim(db, upkeep.NO_TABLE, now)
 
-    await store.write(rewrite, within=_PROBE)
+    await store.write(rewrite, within=upkeep.NO_TABLE)

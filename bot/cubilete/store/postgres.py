@@ -114,6 +114,7 @@ def _engine_for(url: URL, connections: int) -> Engine:
         url,
         isolation_level="AUTOCOMMIT",
         paramstyle="format",  # by position, as `Prepared` passes them
+        executemany_mode="values_plus_batch",  # or a migration makes a trip for each row
         pool_size=connections,
         pool_use_lifo=True,
         use_native_hstore=False,

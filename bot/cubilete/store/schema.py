@@ -220,6 +220,7 @@ requests = Table(
     Column("rival", Json(Side)),
     Column("rival_roll", Integer),
     Index(None, "channel_id", "state"),
+    Index(None, "channel_id", "rival_roll"),
 )
 
 turn_orders = Table(

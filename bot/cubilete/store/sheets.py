@@ -79,12 +79,6 @@ def listing(db: Connection, table_id: int, *, fight: int = 0) -> list[Listing]:
     return sorted(map(Listing._make, rows))
 
 
-def owned_anywhere(db: Connection, user_id: int) -> list[tuple[int, Sheet]]:
-    """Each with its table's id."""
-    query = _SHEETS.add_columns(sheets.c.table_id).where(sheets.c.owner_id == user_id)
-    return [(row.table_id, _sheet(row[:-1])) for row in db.execute(query.order_by(sheets.c.id))]
-
-
 def add(db: Connection, table: Table, name: str, owner: Person | None, traits: Traits) -> Sheet:
     tables.save(db, table)
     values = {"table_id": table.id, "name": name, "version": 1, "active": False}

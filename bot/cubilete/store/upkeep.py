@@ -3,26 +3,26 @@
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, text, tuple_, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, text, update
 
 from cubilete.model import limits
 from cubilete.model.errors import AlreadyHandledError
+from cubilete.store import erasing
 from cubilete.store.columns import Utc
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import (
     channels,
-    contests,
     drafts,
     guilds,
     handled,
-    requests,
-    rolls,
+    sheets,
     synced,
     tables,
 )
 
 USE_NOTED_EVERY = timedelta(days=1)
-_ROWS_A_STEP = 1_000
+NO_TABLE = 1
+"""What a write is `within` when it touches no game. Discord has no such id."""
 _HANDLED_KEPT = timedelta(hours=1)  # an interaction's token lasts 15 minutes
 _DRAFTS_KEPT = timedelta(days=30)
 _CLAIM = Prepared(
@@ -35,10 +35,6 @@ _CLAIM = Prepared(
 def claim(db: Connection, interaction_id: int, now: datetime) -> None:
     if not _CLAIM(db, {"id": interaction_id, "time": now}):
         raise AlreadyHandledError
-
-
-def ping(db: Connection) -> None:
-    db.execute(select(handled.c.id).limit(1))
 
 
 def joined(db: Connection, guild_id: int) -> None:
@@ -78,9 +74,13 @@ def sweep(
             left(db, guild_id, now)
         elif known[guild_id].kept_until <= now:
             due.append(guild_id)
-    db.execute(delete(handled).where(handled.c.time < now - _HANDLED_KEPT))
-    db.execute(delete(drafts).where(drafts.c.time < now - _DRAFTS_KEPT))
     return due
+
+
+def expire_some(db: Connection, now: datetime) -> bool:
+    """One short step in deleting old bookkeeping. True while more is left."""
+    kept = (handled, _HANDLED_KEPT), (drafts, _DRAFTS_KEPT)
+    return erasing.delete_some(db, [(table, table.c.time < now - age) for table, age in kept])
 
 
 def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
@@ -89,13 +89,14 @@ def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
     if not db.scalar(select(guilds.c.id).where(its_row, guilds.c.kept_until <= now)):
         return False
     its_channels = select(channels.c.id).where(channels.c.guild_id == guild_id)
-    for history in (contests, requests, rolls):
-        key = history.c.channel_id, history.c.number
-        some = select(*key).where(history.c.channel_id.in_(its_channels)).limit(_ROWS_A_STEP)
-        if db.execute(delete(history).where(tuple_(*key).in_(some))).rowcount:
-            return True
-    db.execute(delete(channels).where(channels.c.guild_id == guild_id))
-    db.execute(delete(tables).where(tables.c.guild_id == guild_id))
+    its_tables = select(tables.c.id).where(tables.c.guild_id == guild_id)
+    everything = [
+        *((table, table.c.channel_id.in_(its_channels)) for table in (*erasing.HISTORY, drafts)),
+        (sheets, sheets.c.table_id.in_(its_tables)),
+        *((table, table.c.guild_id == guild_id) for table in (channels, tables)),
+    ]
+    if erasing.delete_some(db, everything):
+        return True
     db.execute(delete(guilds).where(its_row))
     return False
 

@@ -57,6 +57,7 @@ def upgrade() -> None:
                 table, sa.Column(name, sa.Text, nullable=False, server_default=sa.text("'[]'"))
             )
     op.create_index("ix_tables_joined_to", "tables", ["joined_to"])
+    op.create_index("ix_requests_channel_id_rival_roll", "requests", ["channel_id", "rival_roll"])
     op.create_index(
         "ix_sheets_listing",
         "sheets",

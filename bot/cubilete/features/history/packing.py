@@ -2,21 +2,25 @@
 
 import io
 import zipfile
+from collections.abc import Mapping
 from pathlib import PurePath
 
 from cubilete.model.reply import File
 
 _LARGEST_PLAIN = 4 << 20
-_ZIP_OVERHEAD = 1024
+_ZIP_OVERHEAD = 2048
+_MOST_ROWS = 1_000_000  # which is about all that a spreadsheet opens
 
 
-class _Part:
+class Part:
     """One zip, written as it grows, so that the whole text is never in memory."""
 
-    def __init__(self, name: str) -> None:
-        self.empty = True
+    def __init__(self, name: str, beside: Mapping[str, str] | None = None) -> None:
+        self.rows = 0
         self._buffer = io.BytesIO()
         self._archive = zipfile.ZipFile(self._buffer, "w", zipfile.ZIP_DEFLATED)
+        for other, text in (beside or {}).items():
+            self._archive.writestr(other, text)
         self._member = self._archive.open(name, "w")
         self._unflushed = 0
 
@@ -38,40 +42,55 @@ class _Part:
 class Packer:
     """Every part gets the `head` and the `tail`, so each is a whole document."""
 
+    part_suffix = ".zip"
+
     def __init__(
         self, name: str, limit: int, *, head: str, between: str = "", tail: str = ""
     ) -> None:
-        self._name, self._limit = PurePath(name), limit
+        self.name, self._limit = PurePath(name), limit
         self._head, self._between, self._tail = head.encode(), between.encode(), tail.encode()
         self._zips: list[bytes] = []
+        self._in_a_list = False
         self._begin_part()
 
-    def add(self, text: str) -> None:
-        data = text.encode()
-        if not self._part.empty and self._part.size_at_most + len(data) > self._limit:
+    def add(self, text: str, rows: int) -> None:
+        data, part = text.encode(), self._part
+        full = part.size_at_most + len(data) > self._limit or part.rows + rows > _MOST_ROWS
+        if part.rows and full:
             self._end_part()
             self._begin_part()
-        self._part.write(data if self._part.empty else self._between + data)
-        self._part.empty = False
+        self._part.write(self._between + data if self._in_a_list else data)
+        self._part.rows += rows
+        self._in_a_list = True
+
+    def next_list(self, opening: str, *, tail: str) -> None:
+        """For a document with two lists. Later parts have the first one empty."""
+        self._part.write(opening.encode())
+        self._head += opening.encode()
+        self._tail, self._in_a_list = tail.encode(), False
 
     def finish(self) -> list[File]:
         self._end_part()
         if len(self._zips) == 1:
-            return [self._plain_if_small(self._zips[0])]
-        count = len(self._zips)
-        numbered = enumerate(self._zips, start=1)
-        return [File(f"{self._name.stem}-{n}-{count}.zip", data) for n, data in numbered]
+            return [self.only_file(self._zips[0])]
+        return [
+            File(f"{self.name.stem}-{number}-{len(self._zips)}{self.part_suffix}", data)
+            for number, data in enumerate(self._zips, start=1)
+        ]
 
-    def _plain_if_small(self, zipped: bytes) -> File:
+    def only_file(self, zipped: bytes) -> File:
         with zipfile.ZipFile(io.BytesIO(zipped)) as archive:
             [member] = archive.infolist()
             if member.file_size <= min(self._limit, _LARGEST_PLAIN):
-                return File(self._name.name, archive.read(member))
-        return File(f"{self._name.stem}.zip", zipped)
+                return File(self.name.name, archive.read(member))
+        return File(f"{self.name.stem}.zip", zipped)
+
+    def new_part(self) -> Part:
+        number = f"-{len(self._zips) + 1}" if self._zips else ""
+        return Part(f"{self.name.stem}{number}{self.name.suffix}")
 
     def _begin_part(self) -> None:
-        number = f"-{len(self._zips) + 1}" if self._zips else ""
-        self._part = _Part(f"{self._name.stem}{number}{self._name.suffix}")
+        self._part, self._in_a_list = self.new_part(), False
         self._part.write(self._head)
 
     def _end_part(self) -> None:

@@ -1,49 +1,68 @@
 """`/privacy export` and `/privacy forget`, which reach every table."""
 
-import asyncio
 import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
 
-from cubilete.features.history import exports
+from cubilete.features.history import exports, fields
 from cubilete.features.history.packing import Packer
 from cubilete.features.privacy import routes
-from cubilete.features.sheets.files import portable
 from cubilete.model.reply import Reply
-from cubilete.model.tables import Viewer
+from cubilete.model.tables import Place, Viewer
 from cubilete.play import questions
 from cubilete.play.context import Context, Job
 from cubilete.sheet_data import native
-from cubilete.store import erasing, sheets, tables
+from cubilete.store import Connection, personal, rolls, sheets, tables
+
+_THEN_ROLLS, _END = '\n], "rolls": [\n', "\n]}\n"
 
 
 async def export(job: Job) -> Reply:
     me = job.caller.person.id
-
-    def read(ctx: Context) -> tuple[str, dict[int, Viewer]]:
-        gm_of = erasing.tables_run_by(ctx.db, me)
-        mine = [
-            native.to_object(portable(ctx, sheet, hidden_too=table in gm_of))
-            | {"table_id": str(table)}
-            for table, sheet in sheets.owned_anywhere(ctx.db, me)
-        ]
-        head = {"user_id": str(me), "gm_of_tables": list(map(str, gm_of)), "sheets": mine}
-        viewers = {
-            place.channel_id: Viewer(me, tables.find(ctx.db, place).id in gm_of)
-            for place in erasing.places_of(ctx.db, me)
-        }
-        return json.dumps(head, ensure_ascii=False).removesuffix("}") + ', "rolls": [\n', viewers
-
-    head, viewers = await job.read(read)
-    packer = Packer(
-        "cubilete.json", job.caller.upload_limit, head=head, between=",\n", tail="\n]}\n"
-    )
     async with job.heavy(in_steps=True):
-        for channel_id, viewer in viewers.items():
-            async for page in exports.pages(job, channel_id, viewer, me):
-                placed = [{"channel_id": str(channel_id), **row} for row in page]
-                await asyncio.to_thread(packer.add, exports.json_lines(placed))
-        files = await asyncio.to_thread(packer.finish)
-    assert job.words
-    return exports.with_files(job.words.say("privacy.exported"), files)
+        words, gm_of, owned, rolled = await job.read(
+            lambda ctx: (
+                ctx.words,
+                personal.tables_run_by(ctx.db, me),
+                personal.sheets_of(ctx.db, me),
+                personal.rolls_of(ctx.db, me),
+            )
+        )
+        about = json.dumps({"user_id": str(me), "gm_of_tables": list(map(str, gm_of))})
+        head, limit = about.removesuffix("}") + ', "sheets": [\n', job.caller.upload_limit
+        packer = Packer("cubilete.json", limit, head=head, between=",\n", tail=_THEN_ROLLS + _END)
+
+        def read_sheet(table_id: int, sheet_id: int, db: Connection) -> list[fields.Row]:
+            return _sheet(db, table_id, sheet_id, is_gm=table_id in gm_of)
+
+        def read_rolls(place: Place, numbers: Sequence[int], db: Connection) -> list[fields.Row]:
+            viewer = Viewer(me, tables.find(db, place).id in gm_of)
+            seen = rolls.get(db, place.channel_id, viewer, numbers)
+            rows = fields.rows(db, place.channel_id, viewer, seen)
+            return [{"channel_id": str(place.channel_id), **row} for row in rows]
+
+        for sheet in owned:
+            await exports.pack(job, partial(read_sheet, *sheet), exports.json_lines, packer)
+        packer.next_list(_THEN_ROLLS, tail=_END)
+        for place, numbers in rolled.items():
+            for some in personal.pieces(numbers, exports.PAGE):
+                await exports.pack(
+                    job, partial(read_rolls, place, some), exports.json_lines, packer
+                )
+        return await exports.with_files(words.say("privacy.exported"), packer)
+
+
+def _sheet(db: Connection, table_id: int, sheet_id: int, *, is_gm: bool) -> list[fields.Row]:
+    sheet = sheets.get(db, table_id, sheet_id)
+    if sheet is None:
+        return []
+    whole = sheet.portable(tuple(sheets.counters_of(db, sheet.id, hidden_too=is_gm)))
+    conditions = [
+        {key: value for key, value in asdict(condition).items() if key != "fresh"}
+        for condition in sheet.conditions
+    ]
+    return [native.to_object(whole) | {"conditions": conditions, "table_id": str(table_id)}]
 
 
 def forget(ctx: Context) -> Reply:
@@ -52,9 +71,13 @@ def forget(ctx: Context) -> Reply:
 
 
 async def confirm_forget(job: Job, to: routes.Forget) -> Reply:
-    def erase(ctx: Context) -> Reply:
-        questions.take(ctx, routes.Forgetting, to.draft)
-        erasing.forget(ctx.db, ctx.me.id)
-        return questions.answered(Reply(ctx.words.say("privacy.forgotten")))
-
-    return await job.write(erase, everywhere=True)
+    """The question is the last thing to go, so its button resumes an erasure that was cut short."""
+    store = job.services.store
+    async with job.heavy(in_steps=True):
+        await job.read(lambda ctx: questions.recall(ctx, routes.Forgetting, to.draft))
+        async for step in personal.forgetting(store, job.caller.person.id):
+            async with job.step():
+                await store.write(step.work, within=step.within)
+        await store.scrub()
+    assert job.words
+    return questions.answered(Reply(job.words.say("privacy.forgotten")))

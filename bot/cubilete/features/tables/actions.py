@@ -5,13 +5,14 @@ from dataclasses import replace
 from cubilete.features.contests import actions as contests
 from cubilete.features.requests import actions as requests
 from cubilete.features.tables import cards, routes
+from cubilete.language.i18n import Words
 from cubilete.model import views
 from cubilete.model.calls import Contest
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Card, Reply, whisper
 from cubilete.model.tables import ANYONE, Person, Place, Table
 from cubilete.play import calls, characters, questions
-from cubilete.play.context import Context
+from cubilete.play.context import Context, Job
 from cubilete.store import erasing, rolls, sheets, tables
 from cubilete_rules.sombra import Tiebreak
 
@@ -142,10 +143,24 @@ def reset(ctx: Context) -> Reply:
     )
 
 
-def confirm_reset(ctx: Context, to: routes.Reset) -> Reply:
-    if questions.take(ctx, routes.Resetting, to.draft).table != ctx.table.id:
-        raise UserError("error.gone")
-    _check_may_reset(ctx)
-    erasing.reset_table(ctx.db, ctx.table.id)
-    announcement = Reply(ctx.words.say("table.was_reset", who=ctx.me.name))
-    return questions.answered(Reply(ctx.words.say("question.done"))).followed_by(announcement)
+async def confirm_reset(job: Job, to: routes.Reset) -> Reply:
+    """The question is the last thing to go, so its button resumes a reset that was cut short."""
+
+    def checked(ctx: Context) -> tuple[int, Words]:
+        if questions.recall(ctx, routes.Resetting, to.draft).table != ctx.table.id:
+            raise UserError("error.gone")
+        _check_may_reset(ctx)
+        return ctx.table.id, ctx.words
+
+    store, place, more = job.services.store, job.caller.place, True
+    async with job.heavy(in_steps=True):
+        table_id, words = await job.read(checked)
+        within = place.root_id if table_id == place.channel_id else table_id
+        while more:
+            async with job.step():
+                more = await store.write(
+                    lambda db: erasing.reset_table(db, table_id), within=within
+                )
+        await store.scrub()
+    announcement = Reply(words.say("table.was_reset", who=job.caller.person.name))
+    return questions.answered(Reply(words.say("question.done"))).followed_by(announcement)

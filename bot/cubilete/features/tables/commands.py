@@ -6,7 +6,7 @@ from cubilete.features.tables import actions, routes
 from cubilete.language.i18n import LANGUAGES
 from cubilete.play.context import reads, writes
 from cubilete.play.options import SYSTEM, choice, flag, user
-from cubilete.play.wiring import command, reading, writing
+from cubilete.play.wiring import command, in_steps, reading
 from cubilete_rules.sombra import Tiebreak
 
 COMMANDS = (
@@ -26,5 +26,5 @@ COMMANDS = (
 HANDLERS = (
     reading(routes.PendingPage, actions.turn_pending),
     reading(routes.Repost, actions.repost),
-    writing(routes.Reset, actions.confirm_reset),
+    in_steps(routes.Reset, actions.confirm_reset),
 )

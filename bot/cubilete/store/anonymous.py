@@ -1,0 +1,103 @@
+"""What is left of a shared record once one person has been forgotten."""
+
+from dataclasses import dataclass, replace
+
+from cubilete.language.text import signed
+from cubilete.model.attacks import Attack, Landing, Strike, Target
+from cubilete.model.calls import Contest, Request, Side, State
+from cubilete.model.rolls import Amount, Attempt, Penalty, Roll
+from cubilete.model.turns import TurnOrder
+
+_NOBODY = Target(None, "", npc=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    id: int
+    sheet_ids: frozenset[int]
+
+    def plays(self, side: Side) -> bool:
+        return self.id in (side.user_id, side.player_id)
+
+    def is_target(self, target: Target) -> bool:
+        return target.sheet_id in self.sheet_ids and not target.npc
+
+
+def _bare(attempt: Attempt) -> Attempt:
+    """The numbers that a contest needs, without the names of anything on a sheet."""
+
+    def bare(amount: Amount) -> Amount:
+        terms = "" if amount.total is None else signed(amount.total)
+        return Amount(amount.total, terms, secret=amount.secret)
+
+    return Attempt(
+        attempt.system,
+        bare(attempt.value),
+        attempt.difficulty and bare(attempt.difficulty),
+        attempt.modifier and bare(attempt.modifier),
+        tuple(Penalty("", penalty.value, penalty.modifier) for penalty in attempt.penalties),
+    )
+
+
+def roll(made: Roll, who: Forgotten) -> Roll:
+    """A roll is its character's player's. Of a GM who rolled it, only the name and words go."""
+    theirs = (made.player_id or made.user_id) == who.id
+    attack = made.attack and _attack(made.attack, who, made, theirs=theirs)
+    adjustments = tuple(
+        replace(a, by_id=None, by_name="") if a.by_id == who.id else a for a in made.adjustments
+    )
+    rival_id = None if made.rival_id == who.id else made.rival_id
+    made = replace(made, attack=attack, adjustments=adjustments, rival_id=rival_id)
+    if theirs or made.user_id == who.id:
+        made = replace(made, user_id=None, user_name="", reason="", recipe=None)
+    if not theirs:
+        return made
+    made = replace(made, player_id=None, character=None, sheet_id=None, working="")
+    return replace(made, attempt=_bare(made.attempt), adjustments=())
+
+
+def _attack(attack: Attack, who: Forgotten, made: Roll, *, theirs: bool) -> Attack:
+    on_them = who.is_target(attack.target) or (made.rival_id == who.id and not attack.target.npc)
+    hit = attack.hit
+    if hit and attack.waiting and (theirs or on_them):
+        hit = replace(hit, landing=Landing.LOST)
+    if theirs:
+        attack = replace(attack, weapon="")
+        hit = hit and replace(hit, formula="", working="", maximum=None)
+    if on_them:
+        attack = replace(attack, target=_NOBODY)
+        hit = hit and replace(hit, stamina=None, changes=())
+    return replace(attack, hit=hit)
+
+
+def contest(held: Contest, who: Forgotten) -> Contest:
+    first, second = (Side(None, "") if who.plays(side) else side for side in held.sides)
+    strike = held.strike
+    if strike and who.plays(held.sides[0]):
+        strike = Strike("", strike.target, "", step=strike.step)
+    if strike and (who.plays(held.sides[1]) or who.is_target(strike.target)):
+        strike, second = replace(strike, target=_NOBODY), Side(None, "")
+    left = replace(held, sides=(first, second), strike=strike)
+    if held.state is State.OPEN and left != held:
+        left = replace(left, state=State.CANCELLED)
+    return replace(left, opener_id=None, reason="") if held.opener_id == who.id else left
+
+
+def request(asked: Request, who: Forgotten) -> Request:
+    left = replace(asked, seats=tuple(seat for seat in asked.seats if seat.user_id != who.id))
+    if asked.state is State.OPEN and asked.missing and not left.missing:
+        left = replace(left, state=State.DONE)
+    if (rival := asked.rival) and who.plays(rival):
+        attempt = rival.attempt and _bare(rival.attempt)
+        left = replace(left, rival=Side(None, "", attempt=attempt, ready=True, automatic=True))
+    return replace(left, opener_id=None, reason="") if asked.opener_id == who.id else left
+
+
+def turn_order(order: TurnOrder, who: Forgotten) -> TurnOrder:
+    trail = tuple(
+        replace(passed, ticks=tuple(t for t in passed.ticks if t.sheet_id not in who.sheet_ids))
+        for passed in order.trail
+    )
+    left = replace(order, trail=trail).without(lambda turn: turn.user_id == who.id)
+    # A new step, or the last card's Next would skip whoever has inherited the turn.
+    return replace(left, step=0) if left.turns and left.now != order.now else left
