@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support import databases
+from tests.support.fighters import ARTURO, MATON
 from tests.support.game import open_game
 from tests.support.offline import refuse_other_hosts
 
@@ -59,4 +60,16 @@ async def table(game):
     )
     await game.dani("/sheet create name:Deke traits:Agilidad 6, Esquiva 15, Percepción 9")
     await game.marta("/sheet create name:Guardia traits:Percepción 173, Pelea 171 npc:true")
+    return game
+
+
+@pytest.fixture
+async def fight(game):
+    """A Sombra fight that has just begun: Ana's Arturo, then Matón 1 and Matón 2."""
+    await game.marta("/table gm user:@Marta")
+    await game.marta("/table set system:sombra")
+    await game.marta("/table damage type:II formula:d+ + d-")
+    await game.ana("/sheet create name:Arturo", traits=ARTURO)
+    await game.marta("/sheet create name:Matón npc:true", traits=MATON)
+    await game.marta("/turns start by:iniciativa npcs:Matón x2")
     return game

@@ -6,6 +6,7 @@ from cubilete.features.fights import commands as fights
 from cubilete.features.help import commands as help_
 from cubilete.features.history import commands as history
 from cubilete.features.odds import commands as odds
+from cubilete.features.party import commands as party
 from cubilete.features.privacy import commands as privacy
 from cubilete.features.requests import commands as requests
 from cubilete.features.rolls import commands as rolls
@@ -24,6 +25,7 @@ _FEATURES = (
     odds,
     counters,
     fights,
+    party,
     privacy,
     help_,
 )

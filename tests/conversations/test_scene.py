@@ -71,12 +71,12 @@ def older_next(game):
 
 async def test_npcs_and_extras_keep_their_values_hidden(table):
     said = await table.marta("/turns start by:percepcion npcs:guardia")
-    assert "▶️ Guardia · 🔒" in said.public
-    assert "Guardia · 🔒" in (await table.marta("/turns next")).public
+    assert "▶️ Guardia · unhurt" in said.public
+    assert "Guardia · unhurt" in (await table.marta("/turns next")).public
     for _ in range(2):
         said = await table.marta("/turns add name:Matón value:171")
     assert is_private(said.messages[0])
-    assert "▫️ Matón · 🔒\n▫️ Matón 2 · 🔒\n▶️ Deke" in said.public
+    assert "▫️ Matón · unhurt\n▫️ Matón 2 · unhurt\n▶️ Deke" in said.public
     assert "171" not in await table.ana("/turns show")
     assert "Matón 2 · 171" in (await table.marta("/turns show")).private
     assert (await table.marta("/turns remove name:Deke")).pings == [table.ana.id]
@@ -95,7 +95,9 @@ async def test_a_turn_order_from_dice_says_who_lacks_the_trait(table):
 async def test_apparent_wounds_do_not_replace_the_real_ones(table):
     await table.marta("/track set name:heridas value:9 character:Arturo hidden:true")
     await table.marta("/track set name:heridas value:2 character:Arturo hidden:false")
-    assert "heridas 🔒 9\nheridas 2" in await table.marta("/track show character:Arturo")
+    assert "heridas 🔒 9/21\n▰▱▱▱▱▱▱▱▱▱ heridas 2/21" in await table.marta(
+        "/track show character:Arturo"
+    )
     assert (await table.ana("/track set name:heridas max:-3")).refusal
 
 

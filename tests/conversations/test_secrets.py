@@ -224,7 +224,7 @@ async def test_odds_with_an_npc_are_never_public(table):
 
 async def test_a_former_gms_old_buttons_open_nothing(table):
     marta, kept = table.marta, []
-    await marta("/sheet set character:Guardia traits:" + ", ".join(f"R{n}: 1" for n in range(20)))
+    await marta("/sheet set character:Guardia traits:" + ", ".join(f"R{n}: 1" for n in range(50)))
     await marta("/sheet show character:Guardia")
     kept += marta.find("Pelea"), marta.find("Next ▶")
     await marta("/request value:percepcion who:@Ana visibility:blind")

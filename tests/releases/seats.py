@@ -48,7 +48,11 @@ class Seats:
     async def type(self, who, line, at=CHANNEL, interaction_id=None, **more):
         command, rest = find_command(line, "en")
         options = read_options(
-            command, rest, lambda name: PEOPLE[name.removeprefix("@")], lambda id_: PLACES[int(id_)]
+            command,
+            rest,
+            lambda name: PEOPLE[name.removeprefix("@")],
+            lambda id_: PLACES[int(id_)],
+            "en",
         )
         caller = self.caller(who, at, interaction_id)
         return await self.engine.command(caller, command.name, options | more)

@@ -2,7 +2,8 @@
 
 import json
 import re
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import zip_longest
 
@@ -22,7 +23,7 @@ from cubilete.store.schema import gms
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete_rules import ScriptedDie
 from tests.support import discord_limits
-from tests.support.said import Said, controls
+from tests.support.said import Said, controls, is_private
 
 PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
 SECRETS = re.compile(r"(?<![\w#.])(?<!Rata )(?<!Line )17[13](?!\w)")
@@ -44,6 +45,17 @@ async def open_game(database_url):
     env.raise_errors()
 
 
+@dataclass
+class Cost:
+    """What players spent. A select takes two taps, a radio one, and sending a form one."""
+
+    commands: int = 0
+    taps: int = 0
+    typed: int = 0
+    messages: int = 0
+    """New public ones."""
+
+
 class Game:
     def __init__(self, database_url):
         self.database_url = database_url
@@ -53,6 +65,7 @@ class Game:
         self.expected_errors = 0
         self.people, self.channels = {}, {}
         self._checked = 0
+        self.cost = Cost()
 
     async def new_bot(self):
         await self.stores.aclose()
@@ -92,6 +105,15 @@ class Game:
         self.wait(**later)
         await self.env.restart_bot(await self.new_bot())
 
+    @contextmanager
+    def counting(self):
+        """Gives the cost of what is done inside, once that is over."""
+        before, spent = asdict(self.cost), Cost()
+        yield spent
+        vars(spent).update(
+            {name: total - before[name] for name, total in asdict(self.cost).items()}
+        )
+
     def wait(self, **how_long):
         self.now += timedelta(**how_long)
 
@@ -107,6 +129,9 @@ class Game:
                 discord_limits.check_commands(request.json)
             elif request.path.endswith("/callback"):
                 discord_limits.check_callback(request.json)
+                self.cost.messages += request.json["type"] == 4 and not is_private(
+                    request.json["data"]
+                )
                 if request.json["type"] in (4, 7):
                     said.messages.append(
                         {**request.json["data"], "flags": result.response.flags.value}
@@ -115,6 +140,7 @@ class Game:
                 discord_limits.check_message(request.json)
                 kept = {"flags": result.response.flags.value} if request.method == "PATCH" else {}
                 said.messages.append(request.json | kept)
+                self.cost.messages += request.method == "POST" and not is_private(request.json)
         self._checked = len(requests)
         for message in filter(None, [result.response, *result.followups]):
             said.files |= {file.filename: await file.read() for file in message.attachments}
@@ -157,6 +183,7 @@ class Player:
 
     async def __call__(self, line, dice=(), at=None, **more):
         name, options = self._options(line)
+        self.game.cost.commands += 1
         return await self.game.act(
             self.actor.slash(at or self.game.channel, name, **options, **more), dice, self
         )
@@ -176,12 +203,13 @@ class Player:
         for message in reversed((at or self.game.channel).history(viewer=self.actor)):
             for item in controls({"components": [row.to_dict() for row in message.components]}):
                 for choice in item.get("options", [item]):
-                    if choice["label"] == label:
+                    if label in (choice["label"], choice["label"].partition(" · ")[0]):
                         return message, item["custom_id"], choice.get("value")
         raise LookupError(f"no {label!r} in sight")
 
     async def press(self, label, dice=(), at=None, on=None):
         message, custom_id, value = on or self.find(label, at)
+        self.game.cost.taps += 1 if value is None else 2
         if value is None:
             return await self.game.act(self.actor.click(message, custom_id=custom_id), dice, self)
         return await self.game.act(
@@ -202,6 +230,11 @@ class Player:
             box["custom_id"]: _entered(box, value) for box, value in zip_longest(boxes, values)
         }
         entered = {custom_id: value for custom_id, value in entered.items() if value is not None}
+        given = [box for box, value in zip(boxes, values, strict=False) if value is not None]
+        self.game.cost.typed += sum("options" not in box for box in given)
+        self.game.cost.taps += 1 + sum(
+            1 if box["type"] == discord_limits.RADIOS else 2 for box in given if "options" in box
+        )
         return await self.game.act(self.actor.submit_modal(shown.result, entered), dice, self)
 
     async def history(self, at=None):
@@ -215,4 +248,6 @@ def _entered(box, value):
         o for o in box["options"] if (o["label"].startswith(value) if value else o.get("default"))
     ]
     assert picked or not value, box["options"]
-    return picked[0]["value"] if picked else None
+    if not picked:
+        return None
+    return picked[0]["value"] if box["type"] == discord_limits.RADIOS else [picked[0]["value"]]

@@ -25,7 +25,7 @@ def text_of(message):
         return f"`/{name} {mention[2]}`" if mention[2] else f"`/{name}`"
 
     text = re.sub(r"</([a-z ]+):\d+>(?: `([^`]+)`)?", as_typed, "\n".join(filter(None, parts)))
-    return unescape(re.sub(r"(?<!\\)\*\*", "", text))
+    return unescape(re.sub(r"(?<!\\)\*\*", "", text)).replace("\u00a0", " ")
 
 
 def _words_in(node):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from cubilete.language.text import shorten
 
 BREAK = "\u200b"  # a zero-width space, for what a backslash does not disarm
+SMALL = "-# "  # at the start of a line
 _LONGEST_QUOTE = 400
 _SYNTAX = re.compile(r"[\\*_~`|\[\]<>#]|^-|(?<=^\d)\.(?= )")
 _LIVE = re.compile(r"(@|:(?=//)|(?<=discord)\.)", re.IGNORECASE)
@@ -60,3 +61,11 @@ def link(label: str, url: str) -> Markup:
 
 def unescape(markup: str) -> str:
     return re.sub(r"\\(.)", r"\1", markup).replace(BREAK, "")
+
+
+def code(text: str) -> Markup:
+    return Markup(f"`{for_code(text)}`")
+
+
+def channel(channel_id: int) -> Markup:
+    return Markup(f"<#{channel_id}>")

@@ -49,3 +49,8 @@ def signed(number: int, *, plus: bool = False) -> str:
 def added(number: int) -> str:
     """A later term of a sum: `+ 2` or `− 2`."""
     return f"{'−' if number < 0 else '+'} {abs(number)}"
+
+
+def split_list(text: str) -> list[str]:
+    """At commas and semicolons, other than those in brackets. Blank entries are kept."""
+    return [entry.strip() for entry in re.split(r"[,;](?![^()]*\))", text)]

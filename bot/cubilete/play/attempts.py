@@ -11,7 +11,7 @@ from cubilete.play import characters
 from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Scope
-from cubilete.sheet_data.values import read_value
+from cubilete.sheet_data.values import has_dice, read_dice, read_value
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Throw
 from cubilete_rules import notation
@@ -148,3 +148,14 @@ def thrown(
 def _has_own_odds(attempt: Attempt) -> bool:
     """A D# throw in a contest has no difficulty to succeed against."""
     return SYSTEMS[attempt.system].option != "dc" or attempt.difficulty is not None
+
+
+def read_number(ctx: Context, text: str, scope: Scope) -> tuple[Amount, Throw | None]:
+    """A value, or one roll of dice with its throw. A d#'s critical or fumble has no total."""
+    if not has_dice(text, scope):
+        return read_value(text, scope), None
+    expression, values, shown = read_dice(text, scope)
+    if expression.comment or expression.repeats > 1:
+        raise UserError("error.one_roll")
+    [throw] = roll_notation(ctx, expression, values, text)
+    return replace(shown, total=throw.total), throw

@@ -1,6 +1,7 @@
 """Which sheets a caller may name, read, and act as."""
 
 from collections import Counter
+from functools import partial
 
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
@@ -120,7 +121,8 @@ class Cast:
 
     def scope(self, own: Sheet | None) -> Scope:
         me = self._ctx.me.id
-        return Scope(own, self.named, lambda sheet: sheet.owner_id in (None, me))
+        visible = partial(sheets.counters_of, self._ctx.db, hidden_too=False)
+        return Scope(own, self.named, lambda s: s.owner_id in (None, me), lambda s: visible(s.id))
 
 
 def scope(ctx: Context, own: Sheet | None, *, npcs: bool = True) -> Scope:
@@ -142,3 +144,10 @@ def players(ctx: Context) -> list[Person]:
         for user_id, name in everyone.items()
         if user_id not in ctx.gms
     ]
+
+
+def party(ctx: Context) -> list[Sheet]:
+    """The character that each player is playing."""
+    playing = [s.id for s in known(ctx, npcs=False) if s.active and s.owner_id not in ctx.gms]
+    found = sheets.several(ctx.db, ctx.table.id, playing).values()
+    return sorted(found, key=lambda sheet: fold(sheet.name))

@@ -1,7 +1,7 @@
 """Autocomplete. It reads through the same guards as the commands, so it shows nothing they hide."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -163,3 +163,9 @@ def any_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
 def own_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
     named = characters.distinct_names(ctx, characters.known(ctx))
     return plainly([name for name, sheet in named if characters.controls(ctx, sheet)], typed)
+
+
+def in_list(done: Sequence[str], endings: Iterable[str]) -> list[Choice]:
+    """For an option that takes a list: what is typed so far, with each way to finish it."""
+    lists = (", ".join([*done, ending]) for ending in endings)
+    return [Choice(text, text) for text in lists if len(text) <= _LONGEST]

@@ -4,15 +4,29 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Select, Table, and_, func, insert, or_, select, union, update
+from sqlalchemy import (
+    Connection,
+    Select,
+    Table,
+    Text,
+    and_,
+    func,
+    insert,
+    or_,
+    select,
+    type_coerce,
+    union,
+    update,
+)
 
 from cubilete.model import views
 from cubilete.model.calls import Call, Contest, Request, State
+from cubilete.model.rolls import Visibility
 from cubilete.model.tables import Viewer
 from cubilete.model.views import ContestView
 from cubilete.store.columns import columns_for, row_of
 from cubilete.store.rolls import visible
-from cubilete.store.schema import contests, requests, rolls
+from cubilete.store.schema import channels, contests, requests, rolls
 from cubilete_rules import Winner
 
 C = TypeVar("C", bound=Call)
@@ -96,3 +110,25 @@ def record(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> Cou
         won = (verdict.winner is Winner.FIRST) == (first_id == user_id)
         results["tie" if verdict.winner is Winner.TIE else "won" if won else "lost"] += count
     return results
+
+
+def kept_for_gms(db: Connection, root_id: int) -> bool:
+    """Whether a channel or its threads hold any record that shows a GM more than a player."""
+    places = select(channels.c.id).where(
+        or_(channels.c.id == root_id, channels.c.parent_id == root_id)
+    )
+    for table, texts in (
+        (rolls, ("attempt", "adjustments", "attack")),
+        (contests, ("sides",)),
+        (requests, ("difficulty", "modifier", "rival")),
+    ):
+        hidden = and_(table.c.visibility != Visibility.PUBLIC, table.c.gm_sees)
+        masked = (
+            type_coerce(table.c[name], Text).contains(mark)
+            for name in texts
+            for mark in ('"secret":true', '"npc":true')
+        )
+        query = select(table.c.number).where(table.c.channel_id.in_(places), or_(hidden, *masked))
+        if db.execute(query.limit(1)).first():
+            return True
+    return False

@@ -1,6 +1,6 @@
 """The history. Whatever is read for showing takes a viewer, and `visible` says what they get."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ from cubilete.store.schema import rolls
 from cubilete.store.tables import at_table
 from cubilete_rules import Outcome
 
+_SEARCHED_AT_ONCE = 2_000
 _INSERT = Prepared(insert(rolls))
 _ROLLS = select(*columns_for(Roll, rolls))
 
@@ -124,6 +125,31 @@ def page(
         theirs = _from_key(theirs.limit(size), before, after).correlate(None)
         query = query.where(rolls.c.number.in_(theirs))
     return _read(db, channel_id, viewer, _from_key(query, before, after))
+
+
+class Outline(NamedTuple):
+    number: int
+    sheet_id: int | None
+    character: str | None
+    reason: str
+
+
+def outlines(
+    db: Connection,
+    channel_id: int,
+    viewer: Viewer,
+    *,
+    before: int | None,
+    after: int | None,
+    user_id: int | None,
+) -> Iterator[Outline]:
+    """In the order of `page`, for a search that ignores accents, which SQL cannot do on both."""
+    query = select(*(rolls.c[name] for name in Outline._fields)).limit(_SEARCHED_AT_ONCE)
+    query = query.where(rolls.c.channel_id == channel_id, visible(viewer))
+    query = query.where(rolls.c.user_id == user_id) if user_id else query
+    while rows := db.execute(_from_key(query, before, after)).all():
+        yield from map(Outline._make, rows)
+        before, after = (rows[-1].number, None) if after is None else (None, rows[-1].number)
 
 
 def _from_key(query: Select[Any], before: int | None, after: int | None) -> Select[Any]:

@@ -10,6 +10,8 @@ from cubilete.store.columns import row_of
 from cubilete.store.schema import sheets, turn_orders
 from cubilete.store.tables import at_table
 
+_UNDRAWN = 10**9  # past any step that a channel's counter will give
+
 
 def get(db: Connection, channel_id: int) -> TurnOrder | None:
     """With each name and player as its sheet has them now, and without the sheets that are gone."""
@@ -29,7 +31,11 @@ def get(db: Connection, channel_id: int) -> TurnOrder | None:
     order = replace(order, turns=tuple(current))
     left = order.without(lambda turn: bool(turn.sheet_id) and turn.sheet_id not in found)
     # A new step, or the last card's Next would skip whoever has inherited the turn.
-    return replace(left, step=0) if left.turns and left.now != order.now else left
+    return (
+        replace(left, step=order.step % _UNDRAWN + _UNDRAWN)
+        if left.turns and left.now != order.now
+        else left
+    )
 
 
 def at(db: Connection, table_id: int) -> list[TurnOrder]:

@@ -62,7 +62,11 @@ def split_options(command: Command, text: str) -> dict[Option, str]:
 
 
 def read_options(
-    command: Command, text: str, person: Callable[[str], Person], place: Callable[[str], Place]
+    command: Command,
+    text: str,
+    person: Callable[[str], Person],
+    place: Callable[[str], Place],
+    language: str,
 ) -> dict[str, Any]:
     options = {}
     for option, typed in split_options(command, text).items():
@@ -70,30 +74,35 @@ def read_options(
         if re.fullmatch(r'"[^"]*"', value):
             value = value[1:-1]
         elif option.kind is not Kind.PASTE and option.name != "reason":
-            _refuse_stray_option(command, value)
+            _refuse_stray_option(command, value, language)
         options[option.name] = (
-            place(value) if option.kind is Kind.CHANNEL else _convert(option, value, person)
+            place(value)
+            if option.kind is Kind.CHANNEL
+            else _convert(option, value, person, language)
         )
     return options
 
 
-def _refuse_stray_option(command: Command, value: str) -> None:
+def _refuse_stray_option(command: Command, value: str, language: str) -> None:
     if stray := re.search(r"(?<!\S)(\w{2,}):", value):
         raise UserError(
-            "terminal.unknown_option", name=stray[1], options=[o.name for o in command.options]
+            "terminal.unknown_option",
+            name=stray[1],
+            options=[shown_name(o.name, language) for o in command.options],
         )
 
 
-def _convert(option: Option, text: str, person: Callable[[str], Person]) -> Any:
+def _convert(option: Option, text: str, person: Callable[[str], Person], language: str) -> Any:
+    name = shown_name(option.name, language)
     match option.kind:
         case Kind.INTEGER if re.fullmatch(r"#?[0-9]{1,12}", text):
             return int(text.removeprefix("#"))
         case Kind.INTEGER:
-            raise UserError("error.not_between", option=option.name, limit=option.maximum)
+            raise UserError("error.not_between", option=name, limit=option.maximum)
         case Kind.BOOLEAN if fold(text) in _BOOLEANS:
             return _BOOLEANS[fold(text)]
         case Kind.BOOLEAN:
-            raise UserError("error.not_a_choice", option=option.name, options=["true", "false"])
+            raise UserError("error.not_a_choice", option=name, options=["true", "false"])
         case Kind.USER:
             return person(text)
         case Kind.MENTIONS:
@@ -101,9 +110,9 @@ def _convert(option: Option, text: str, person: Callable[[str], Person]) -> Any:
         case Kind.FILE:
             return _upload(Path(text).expanduser())
     labels = (
-        (catalogue(language)[f"choice.{option.name}.{choice}"], choice)
+        (catalogue(either)[f"choice.{option.name}.{choice}"], choice)
         for choice in option.choices
-        for language in LANGUAGES
+        for either in LANGUAGES
     )
     return next((choice for label, choice in labels if fold(text) in (fold(label), choice)), text)
 

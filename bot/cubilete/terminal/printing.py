@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from cubilete.language.markup import BREAK
+from cubilete.language.markup import BREAK, SMALL
 from cubilete.model.reply import Card, Chart, Tone
 
 _STYLES = {
@@ -61,7 +61,7 @@ class Printer:
     def _styled(self, markup: str, base: str = "") -> Text:
         """Only the markdown that our own cards use."""
         text, bold, at = Text(style=base), False, 0
-        markup = markup.replace(BREAK, "")
+        markup = markup.replace(BREAK, "").replace(f"\n{SMALL}", "\n    ").replace("\u00a0", " ")
         for found in _MARKDOWN.finditer(markup):
             text.append(markup[at : found.start()], "bold" if bold else "")
             at, kind = found.end(), found.lastgroup or ""

@@ -114,7 +114,7 @@ class Session:
 
     async def _command(self, line: str) -> None:
         command, rest = find_command(line, self.words.language)
-        options = read_options(command, rest, self.person, self.place)
+        options = read_options(command, rest, self.person, self.place, self.words.language)
         await self._answer(self.engine.command(self.caller, command.name, options), None)
         if command.name == "help":
             self.printer.line(self.words.say("terminal.help"))
@@ -196,8 +196,8 @@ class Session:
             self.printer.note(self.words.plain("terminal.private", name=self.player.name))
         if reply.text:
             self.printer.line(reply.text)
-        if reply.card:
-            self.printer.card(reply.card)
+        for card in filter(None, (reply.card, reply.board)):
+            self.printer.card(card)
         if reply.file:
             self._save(reply.file)
         only_for = self.player.id if reply.private else None

@@ -22,7 +22,11 @@ _MENU_SIZE = 25
 
 def heading(words: Words, contest: ContestView) -> Markup:
     first, second = (name_of(words, side) for side in contest.sides)
-    return words.say("contest.attacks" if contest.combat else "contest.versus", a=first, b=second)
+    return words.say(
+        "contest.attacks" if contest.combat or contest.strike else "contest.versus",
+        a=first,
+        b=second,
+    )
 
 
 def _footer(words: Words, contest: ContestView) -> list[str]:

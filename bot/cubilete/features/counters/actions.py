@@ -6,23 +6,30 @@ To a player a hidden counter does not exist, so a visible one may share its name
 import re
 from dataclasses import replace
 
-from cubilete.features.counters import routes
-from cubilete.features.counters.cards import counter_line
-from cubilete.language.markup import Markup, bold, escape, join
+from cubilete.features.counters import cards, changes
+from cubilete.features.counters.changes import Made
+from cubilete.features.counters.routes import Change
+from cubilete.language.markup import Markup, escape, join
 from cubilete.language.text import fold, signed
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Button, Card, Choice, Reply
-from cubilete.play import characters, parts, questions
-from cubilete.play.completion import Others, plainly
+from cubilete.model.reply import Card, Choice, Reply
+from cubilete.model.rolls import DICE, Amount, Attempt, Visibility
+from cubilete.model.tables import ANYONE
+from cubilete.play import characters, completion, wounds
+from cubilete.play.attempts import read_number, thrown
+from cubilete.play.completion import MOST, Others, plainly
 from cubilete.play.context import Context
+from cubilete.play.standing import standing_of
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.sheet import Counter, Sheet
 from cubilete.sheet_data.traits import checked_number
-from cubilete.sheet_data.values import read_value
-from cubilete.store import sheets
+from cubilete.sheet_data.values import check_fixed
+from cubilete.store import rolls, sheets, tables
+from cubilete.systems.system import Throw
 
 _OUT_OF = re.compile(r"([-+−]?\d+)\s*/\s*(\d+)")  # `12/30`, as a counter is shown
+_EVERYONE = ("todos", "all")
 
 
 def known(ctx: Context, sheet: Sheet) -> list[Counter]:
@@ -30,6 +37,7 @@ def known(ctx: Context, sheet: Sheet) -> list[Counter]:
 
 
 def _named(counters: list[Counter], name: str, hidden: bool | None, *, whole: bool) -> Counter:
+    name = _as_on_sheet(counters, name)
     names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
     if len({counter.hidden for counter in names.exact(name)}) > 1:
         raise UserError("track.which", name=name)
@@ -48,16 +56,41 @@ def _to_set(counters: list[Counter], name: str, hidden: bool | None) -> Counter 
     return None
 
 
-def _number(ctx: Context, sheet: Sheet, text: str) -> tuple[int, bool]:
-    """The number, and whether it comes from an NPC."""
-    amount = read_value(text, characters.scope(ctx, sheet))
-    return amount.number, amount.secret
-
-
 def _maximum(sheet: Sheet, text: str) -> str | None:
+    check_fixed(text, sheet)
     if sheet.traits.evaluate(text) < 0:
         raise UserError("track.negative_maximum")
     return None if text == "0" else sheet.traits.spell_out(text)
+
+
+def complete(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    group, _ = _whose(ctx, others.get("character", ""))
+    names = (counter.name for sheet in group[:MOST] for counter in known(ctx, sheet))
+    return plainly(list(dict.fromkeys(names)), typed)
+
+
+def complete_character(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    everyone = plainly([ctx.words.plain("track.everyone")], typed) if ctx.is_gm else []
+    return [*everyone, *completion.own_character(ctx, typed, others)][:MOST]
+
+
+def _as_on_sheet(counters: list[Counter], name: str) -> str:
+    """`wounds` finds `heridas`, since a hit may have named it."""
+    kind = wounds.kind_of(name)
+    if kind is None or any(fold(counter.name) == fold(name) for counter in counters):
+        return name
+    return next((c.name for c in counters if wounds.kind_of(c.name) is kind), name)
+
+
+def _whose(ctx: Context, character: str) -> tuple[list[Sheet], bool]:
+    """The sheets, and whether they are the party. A character whose name starts so comes first."""
+    if fold(character) not in _EVERYONE or characters.Cast(ctx).names.matching(character):
+        return [characters.changeable(ctx, character)], False
+    if not ctx.is_gm:
+        raise UserError("error.gm_only")
+    if not (party := characters.party(ctx)):
+        raise UserError("party.empty")
+    return party, True
 
 
 def set_(
@@ -68,86 +101,120 @@ def set_(
     character: str = "",
     hidden: bool | None = None,
 ) -> Reply:
-    sheet, name = characters.changeable(ctx, character), checked_name(name)
+    (group, everyone), name = _whose(ctx, character), checked_name(name)
     if hidden and not ctx.is_gm:
         raise UserError("track.hidden_gm_only")
     shown = _OUT_OF.fullmatch(value)
     value, limit = (shown[1], max or shown[2]) if shown else (value, max)
+    made = [_set_one(ctx, sheet, name, value, limit, hidden) for sheet in group]
+    reply = changes.shown(ctx, made)
+    return changes.undoable(ctx, reply, made) if everyone else reply
+
+
+def _set_one(
+    ctx: Context, sheet: Sheet, name: str, value: str, limit: str, hidden: bool | None
+) -> Made:
     counters = known(ctx, sheet)
     counter = _to_set(counters, name, hidden)
     if counter and counter.hidden and hidden is False and value:
         counter = None  # apparent wounds go beside the real ones, not over them
-    changed = counter or Counter(name, 0)
-    if hidden is not None:
-        changed = replace(changed, hidden=hidden)
-    if sum(c.hidden == changed.hidden for c in counters if c is not counter) >= limits.COUNTERS:
+    before = counter or Counter(name, 0)
+    changed = before if hidden is None else replace(before, hidden=hidden)
+    _check_room([other for other in counters if other is not counter], changed)
+    amount, throw = _amount(ctx, sheet, value) if value else (Amount(before.value, ""), None)
+    maximum = _maximum(sheet, limit) if limit else before.maximum
+    changed = replace(changed, value=checked_number(amount.number, name), maximum=maximum)
+    saved = sheets.save_counter(ctx.db, sheet.id, changed)
+    was = None if maximum == before.maximum else before.maximum or ""
+    change = Change(sheet.id, saved.id or 0, saved.value - before.value, counter is None, was)
+    return Made(sheet, change, _dice_note(ctx, sheet, saved, amount, throw), amount.secret)
+
+
+def _check_room(others: list[Counter], counter: Counter) -> None:
+    if sum(other.hidden == counter.hidden for other in others) >= limits.COUNTERS:
         raise UserError("error.too_many_counters", limit=limits.COUNTERS)
-    number, secret = _number(ctx, sheet, value) if value else (changed.value, False)
-    maximum = _maximum(sheet, limit) if limit else changed.maximum
-    changed = replace(changed, value=number, maximum=maximum)
-    sheets.save_counter(ctx.db, sheet.id, changed)
-    return _reply(ctx, sheet, changed, secret=secret)
+
+
+def _amount(ctx: Context, sheet: Sheet, text: str) -> tuple[Amount, Throw | None]:
+    amount, throw = read_number(ctx, text, characters.scope(ctx, sheet))
+    if amount.total is None or (throw and throw.outcome):
+        raise UserError("error.one_roll")
+    return amount, throw
+
+
+def _dice_note(
+    ctx: Context, sheet: Sheet, counter: Counter, amount: Amount, throw: Throw | None
+) -> Markup | None:
+    """Dice that changed a counter go in the history, like any others."""
+    if throw is None:
+        return None
+    unseen = sheet.npc or counter.hidden or amount.secret
+    visibility = Visibility.SECRET if unseen else Visibility.PUBLIC
+    number, attempt = (
+        tables.take_numbers(ctx.db, ctx.place, "roll"),
+        Attempt(DICE, replace(amount, total=None)),
+    )
+    rolls.add(ctx.db, [thrown(ctx, number, attempt, throw, sheet, visibility, reason=counter.name)])
+    return Markup(f"🎲 {escape(amount.label)}: {throw.working}")
 
 
 def change(
     ctx: Context, name: str, amount: str, character: str = "", hidden: bool | None = None
 ) -> Reply:
-    sheet = characters.changeable(ctx, character)
-    counter = _named(known(ctx, sheet), name, hidden, whole=False)
-    by, secret = _number(ctx, sheet, amount)
-    draft_id = questions.keep(ctx, routes.Changed(sheet.id, counter.id or 0, by))
-    reply = _reply(ctx, sheet, _add(ctx, sheet, counter, by), signed(by, plus=True), secret=secret)
-    return replace(reply, buttons=(Button(ctx.words.plain("button.undo"), routes.Undo(draft_id)),))
+    group, everyone = _whose(ctx, character)
+    like = _shared(ctx, group, name, hidden) if everyone else None
+    made = []
+    for sheet in group:
+        counter = _to_change(ctx, sheet, like.name if like else name, hidden, like)
+        by, throw = _amount(ctx, sheet, amount)
+        note = _dice_note(ctx, sheet, counter, by, throw)
+        made.append(changes.add(ctx, sheet, counter, by.number, note, secret=by.secret))
+    carries = wounds.kind_of(counter.name) is wounds.WOUNDS and wounds.has_blows(ctx.table)
+    return changes.undoable(ctx, changes.shown(ctx, made), made, offer_blows=carries)
 
 
-def undo(ctx: Context, to: routes.Undo) -> Reply:
-    """Takes the amount back off, so that changes made since still count."""
-    kept = questions.take(ctx, routes.Changed, to.draft, or_gm=True)
-    sheet = characters.controlled(ctx, characters.by_id(ctx, kept.sheet))
-    counter = next((c for c in known(ctx, sheet) if c.id == kept.counter), None)
-    if counter is None:
-        raise UserError("error.gone")
-    note = ctx.words.say("track.undone", amount=signed(kept.amount, plus=True))
-    reply = _reply(ctx, sheet, _add(ctx, sheet, counter, -kept.amount), note)
-    # The pressed card may be public, and the counter hidden since.
-    return reply if reply.private else replace(reply, replaces=True)
+def _shared(ctx: Context, group: list[Sheet], name: str, hidden: bool | None) -> Counter:
+    """The party's counter as a blank, so that a character who lacks it can be given one."""
+    everyones = sheets.counters_of_all(ctx.db, [sheet.id for sheet in group]).values()
+    blanks = {
+        (fold(c.name), c.hidden): Counter(c.name, 0, None, c.hidden)
+        for own in everyones
+        for c in own
+    }
+    if wounds.kind_of(name) and not any(key == fold(name) for key, _ in blanks):
+        return Counter(name, 0, hidden=bool(hidden))
+    return _named(list(blanks.values()), name, hidden, whole=False)
 
 
-def _add(ctx: Context, sheet: Sheet, counter: Counter, amount: int) -> Counter:
-    counter = replace(counter, value=checked_number(counter.value + amount, counter.name))
-    sheets.save_counter(ctx.db, sheet.id, counter)
-    return counter
-
-
-def _reply(
-    ctx: Context, sheet: Sheet, counter: Counter, *notes: str, secret: bool = False
-) -> Reply:
-    text = parts.lines(_heading(ctx, sheet, *notes), counter_line(counter, sheet.traits))
-    return Reply(text, private=sheet.npc or counter.hidden or secret)
-
-
-def _heading(ctx: Context, sheet: Sheet, *notes: str) -> Markup:
-    by_gm = ctx.words.say("track.by_gm") if characters.someone_elses(ctx, sheet) else None
-    return join([bold(sheet.name), *notes, by_gm])
+def _to_change(
+    ctx: Context, sheet: Sheet, name: str, hidden: bool | None, like: Counter | None
+) -> Counter:
+    """A wound counter, or one that the rest of the party has, is made when it is missing."""
+    counters, kind = known(ctx, sheet), wounds.kind_of(name)
+    names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
+    found = (names.exact if like else names.matching)(_as_on_sheet(counters, name))
+    if found or not (kind or like) or (hidden and not ctx.is_gm):
+        return _named(counters, name, hidden, whole=bool(like))
+    new = like or Counter(checked_name(name), 0, hidden=bool(hidden))
+    _check_room(counters, new)
+    return (
+        replace(new, maximum=wounds.counters_for(ctx, sheet, kind, [])[0].maximum) if kind else new
+    )
 
 
 def show(ctx: Context, character: str = "") -> Reply:
     sheet = characters.readable(ctx, character)
-    if not (counters := known(ctx, sheet)):
+    seen = standing_of(ctx, sheet, ctx.viewer)
+    if not (seen.gauges or seen.conditions):
         raise UserError("track.none", name=sheet.name)
-    body = parts.lines(*(counter_line(counter, sheet.traits) for counter in counters))
-    text = join([sheet.name, *(f"{c.name} {signed(c.value)}" for c in counters[:5])])
-    return Reply(text, Card(escape(sheet.name), body), private=True)
+    text = join([sheet.name, *(f"{g.name} {signed(g.value)}" for g in seen.gauges[:5])])
+    return Reply(text, Card(escape(sheet.name), cards.in_full(ctx.words, seen)), private=True)
 
 
 def remove(ctx: Context, name: str, character: str = "", hidden: bool | None = None) -> Reply:
     sheet = characters.changeable(ctx, character)
     counter = _named(known(ctx, sheet), name, hidden, whole=True)
+    public = any(gauge.id == counter.id for gauge in standing_of(ctx, sheet, ANYONE).gauges)
     sheets.remove_counters(ctx.db, [counter])
     note = ctx.words.say("track.removed", name=counter.name, value=counter.value)
-    return Reply(_heading(ctx, sheet, note), private=sheet.npc or counter.hidden)
-
-
-def complete(ctx: Context, typed: str, others: Others) -> list[Choice]:
-    sheet = characters.changeable(ctx, others.get("character", ""))
-    return plainly(list(dict.fromkeys(c.name for c in known(ctx, sheet))), typed)
+    return Reply(changes.heading(ctx, sheet, note), private=not public)

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from cubilete.features.counters import actions, routes
+from cubilete.features.counters import actions, changes, routes
 from cubilete.play.context import reads, writes
 from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME, Option, flag
 from cubilete.play.wiring import command, writing
 
 _COUNTER = replace(NAME, about="counter", complete=actions.complete).required
+_WHOSE = replace(CHARACTER, about="whose_counter", complete=actions.complete_character)
 _WHICH = flag("hidden", "which_counter")
 
 COMMANDS = (
@@ -18,7 +19,7 @@ COMMANDS = (
             _COUNTER,
             Option("value", about="counter_value"),
             Option("max"),
-            CHARACTER,
+            _WHOSE,
             flag("hidden"),
         ),
     ),
@@ -27,10 +28,13 @@ COMMANDS = (
         writes(actions.change),
         _COUNTER,
         Option("amount").required,
-        CHARACTER,
+        _WHOSE,
         _WHICH,
     ),
     command("track show", reads(actions.show), ANY_CHARACTER),
     command("track remove", writes(actions.remove), _COUNTER, CHARACTER, _WHICH),
 )
-HANDLERS = (writing(routes.Undo, actions.undo),)
+HANDLERS = (
+    writing(routes.Undo, changes.undo),
+    writing(routes.AlsoBlows, changes.also_blows),
+)

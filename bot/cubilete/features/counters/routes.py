@@ -1,5 +1,7 @@
 """The feature's buttons, menus and forms."""
 
+from dataclasses import dataclass
+
 from cubilete.model.routes import Draft, Route
 
 
@@ -7,7 +9,28 @@ class Undo(Route, name="track.undo"):
     draft: int
 
 
-class Changed(Draft, kind="track.undo"):
+@dataclass(frozen=True, slots=True)
+class Change:
     sheet: int
     counter: int
     amount: int
+    created: bool = False
+    maximum_before: str | None = None
+    """Empty if it had none, and None if the maximum did not change."""
+
+
+class Changed(Draft, kind="track.undo"):
+    """One change, or with `changes` any number of them."""
+
+    sheet: int = 0
+    counter: int = 0
+    amount: int = 0
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def all(self) -> tuple[Change, ...]:
+        return self.changes or (Change(self.sheet, self.counter, self.amount),)
+
+
+class AlsoBlows(Route, name="track.blows"):
+    draft: int

@@ -1,43 +1,63 @@
-"""The turn order."""
+"""The board: whose turn it is, and how everyone stands."""
 
+from collections.abc import Mapping
+
+from cubilete.features.counters.cards import state
 from cubilete.features.fights import routes
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, join, mention
+from cubilete.language.markup import Markup, bold, join
 from cubilete.language.text import signed
-from cubilete.model.reply import Button, Card, Reply, Tone
-from cubilete.model.tables import Viewer
-from cubilete.model.turns import Turn, TurnOrder
+from cubilete.model.reply import Button, Card, Tone
+from cubilete.model.turns import Turn
+from cubilete.model.views import OrderView
 from cubilete.play import parts
+from cubilete.play.standing import Standing
 from cubilete_rules import Outcome
+from cubilete_rules.fights import Health
 from cubilete_rules.notation.errors import MAX_NUMBER
 
 # A d#'s critical goes first and its fumble last, as in a contest.
 PLACE_OF = {Outcome.CRITICAL: MAX_NUMBER + 1, Outcome.FUMBLE: -MAX_NUMBER - 1}
 
 
-def order(words: Words, order: TurnOrder, viewer: Viewer, *notes: Markup, ping: bool) -> Reply:
-    if not order.turns:
-        return Reply(parts.lines(words.say("turns.nobody"), *notes))
-    now = order.turns[order.current]
-    entries = (_entry(order, turn, viewer) for turn in order.turns)
-    title = words.say("turns.whose", name=now.name)
-    text = join([title, words.say("turns.round", round=order.round)])
-    pings = (now.user_id,) if ping and now.user_id else ()
-    card = Card(
-        title,
-        parts.paragraphs(parts.lines(*entries), parts.lines(*notes)),
-        words.plain("turns.round", round=order.round),
-        Tone.WAITING,
+def headline(words: Words, order: OrderView) -> Markup:
+    return join(
+        [words.say("turns.whose", name=order.now.name), words.say("turns.round", round=order.round)]
     )
-    button = Button(words.plain("button.next_turn"), routes.Next(order.step), primary=True)
-    return Reply(join([*map(mention, pings), text], " "), card, (button,), pings=pings)
 
 
-def _entry(order: TurnOrder, turn: Turn, viewer: Viewer) -> Markup:
-    special = [parts.SYMBOLS[outcome] for outcome, place in PLACE_OF.items() if place == turn.value]
-    value = special[0] if special else signed(turn.value)
-    if turn.tie is not None:
-        value += f" ({signed(turn.tie)})"
-    shown = "🔒" if turn.secret and not viewer.is_gm else value
-    current = turn is order.turns[order.current]
-    return join([join(["▶️", bold(turn.name)] if current else ["▫️", turn.name], " "), shown])
+def card(words: Words, order: OrderView, seen: Mapping[int, Standing], *notes: Markup) -> Card:
+    entries = (
+        _entry(words, turn, seen.get(turn.sheet_id or 0), turn is order.now)
+        for turn in order.this_round
+    )
+    body = parts.paragraphs(parts.lines(*entries), parts.lines(*notes))
+    return Card(words.say("turns.title"), body, tone=Tone.WAITING)
+
+
+def buttons(words: Words, step: int, roll: int = 0, *, acted: bool = False) -> tuple[Button, ...]:
+    return (
+        Button(words.plain("button.attack"), routes.Aim(step, roll), primary=not acted),
+        Button(words.plain("button.next_turn"), routes.Next(step, roll), primary=acted),
+    )
+
+
+def _entry(words: Words, turn: Turn, standing: Standing | None, current: bool) -> Markup:
+    mark = "▶️" if current else "💤" if standing and standing.health is Health.DOWN else "▫️"
+    head = join([mark, bold(turn.name) if current else turn.name], " ")
+    if turn.only_round:
+        return join([head, _value(turn), words.say("turns.extra_action")])
+    return join([head, _value(turn), state(words, standing) if standing else None])
+
+
+def _value(turn: Turn) -> str | None:
+    if turn.secret:
+        return None
+    special = (
+        parts.SYMBOLS[outcome]
+        for outcome, place in PLACE_OF.items()
+        if turn.value * place > 0 and abs(turn.value) > MAX_NUMBER // 2
+    )
+    return next(special, signed(turn.value)) + (
+        "" if turn.tie is None else f" ({signed(turn.tie)})"
+    )

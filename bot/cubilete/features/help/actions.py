@@ -7,16 +7,8 @@ from cubilete.model.reply import Card, Choice, Menu, Reply
 from cubilete.play.context import Context
 
 TOPICS = (
-    "start",
-    "dsharp",
-    "sombra",
-    "sheets",
-    "contests",
-    "hidden",
-    "dice",
-    "scene",
-    "table",
-    "history",
+    *("start", "table", "sheets", "fights", "scene", "requests", "contests", "hidden"),
+    *("sombra", "dsharp", "dice", "history"),
 )
 
 

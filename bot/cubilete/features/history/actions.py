@@ -1,19 +1,19 @@
-"""`/history list`, `show` and `adjust`."""
+"""`/history show` and `/history adjust`."""
 
 from dataclasses import replace
 from typing import Any
 
 from cubilete.features.contests import routes as contest_routes
 from cubilete.features.contests import settling
-from cubilete.features.history import cards, routes
+from cubilete.features.fights import screens
+from cubilete.features.history import cards
 from cubilete.features.requests import actions as requests
 from cubilete.features.rolls.actions import announce, in_private, visible_rolls
 from cubilete.language.markup import join, moment
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Button, Reply, whisper
+from cubilete.model.reply import Button, Reply
 from cubilete.model.rolls import Adjustment, Roll, Visibility
-from cubilete.model.tables import Person
 from cubilete.play import characters
 from cubilete.play.attempts import read_hurdle
 from cubilete.play.context import Context
@@ -22,40 +22,11 @@ from cubilete.store import calls, rolls
 from cubilete.systems import SYSTEMS
 from cubilete_rules import ScriptedDie
 
-_PAGE = 10
-
-
-def list_(ctx: Context, player: Person | None = None) -> Reply:
-    return _page(ctx, player.id if player else None, None, None)
-
-
-def turn_page(ctx: Context, to: routes.Page) -> Reply:
-    return replace(_page(ctx, to.user or None, to.before or None, to.after or None), replaces=True)
-
-
-def _page(ctx: Context, user_id: int | None, before: int | None, after: int | None) -> Reply:
-    words, viewer = ctx.words, ctx.viewer
-    found = rolls.page(
-        ctx.db, ctx.channel, viewer, _PAGE + 1, before=before, after=after, user_id=user_id
-    )
-    if not found:
-        return whisper(words.say("history.empty"))
-    more = len(found) > _PAGE
-    shown = sorted(found[:_PAGE], key=lambda roll: -roll.number)
-    has_newer, has_older = (more, True) if after else (before is not None, more)
-    buttons = []
-    if has_newer:
-        newer = routes.Page(user_id or 0, 0, shown[0].number)
-        buttons.append(Button(words.plain("button.newer"), newer))
-    if has_older:
-        older = routes.Page(user_id or 0, shown[-1].number, 0)
-        buttons.append(Button(words.plain("button.older"), older))
-    contests = calls.by_roll(ctx.db, ctx.channel, viewer, [roll.number for roll in shown])
-    return cards.page(words, shown, contests, tuple(buttons))
-
 
 def show(ctx: Context, number: int) -> Reply:
     [roll] = visible_rolls(ctx, number)
+    if roll.attack:
+        return replace(screens.record(ctx, number, viewer=ctx.viewer), private=True)
     contests = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [number])[number]
     notes = [cards.contest_note(ctx.words, roll, contest) for contest in contests]
     if roll.request:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from cubilete.features.fights import cards as attacks
 from cubilete.features.rolls.cards import summary
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, join
+from cubilete.language.markup import SMALL, Markup, bold, join, moment
 from cubilete.language.text import shorten
 from cubilete.model.reply import Button, Card, Reply
 from cubilete.model.views import ContestView, RollView
 from cubilete.play import parts
+
+_FACES = 6
 
 
 def contest_note(words: Words, roll: RollView, contest: ContestView) -> Markup:
@@ -32,8 +35,11 @@ def page(
 
 
 def _entry(words: Words, roll: RollView, contests: list[ContestView]) -> Markup:
+    """What happened, and under it when and with which dice."""
     name, what, result = summary(words, roll)
-    notes: list[str | None] = [contest_note(words, roll, contest) for contest in contests[:2]]
+    notes: list[str | None] = [
+        contest_note(words, roll, contest) for contest in contests[:2] if not contest.strike
+    ]
     if roll.adjustments and (before := roll.adjustments[-1]).outcome:
         grade = parts.grade(words, roll.attempt.system, before.outcome)
         who = before.by_name or words.plain("who.someone")
@@ -42,6 +48,18 @@ def _entry(words: Words, roll: RollView, contests: list[ContestView]) -> Markup:
         notes.append(words.say("roll.repeat", number=roll.repeat_of))
     if roll.hidden:
         notes.append(words.say(f"visibility.{roll.visibility}"))
-    reason = "" if contests else shorten(roll.reason, 30)  # or the entry wraps to three lines
-    head = Markup(f"`#{roll.number}` {result}")
-    return join([head, bold(name), what, *notes, parts.quoted(words, reason)])
+    head = [Markup(f"`#{roll.number}` {result}"), bold(name), what]
+    if attack := roll.attack:
+        symbol = "🩸" if attack.hit else "🛡️"
+        head = [Markup(f"`#{roll.number}` {symbol} {bold(attacks.headline(words, roll))}")]
+        notes[:0] = [attack.weapon, attacks.wound(words, attack.hit) if attack.hit else None]
+    faces = "".join(f"[{face}]" for face in roll.faces[:_FACES]) + (
+        "…" if roll.faces[_FACES:] else ""
+    )
+    details = [
+        moment(roll.time),
+        Markup(faces),
+        *notes,
+        parts.quoted(words, shorten(roll.reason, 40)),
+    ]
+    return parts.lines(join(head), Markup(f"{SMALL}{join(details)}"))

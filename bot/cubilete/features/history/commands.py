@@ -2,15 +2,21 @@
 
 from dataclasses import replace
 
-from cubilete.features.history import actions, exports, routes
+from cubilete.features.history import actions, exports, listing, routes
 from cubilete.features.rolls.completion import roll_number
 from cubilete.play.completion import Values
 from cubilete.play.context import reads, writes
-from cubilete.play.options import SIDE_MOD, Option, choice, user
+from cubilete.play.options import ANY_CHARACTER, REASON, SIDE_MOD, Option, choice, user
 from cubilete.play.wiring import command, reading
 
 COMMANDS = (
-    command("history list", reads(actions.list_), user("player")),
+    command(
+        "history list",
+        listing.list_,
+        user("player"),
+        replace(ANY_CHARACTER, about="history_character"),
+        replace(REASON, about="history_reason"),
+    ),
     command("history show", reads(actions.show), roll_number("number")),
     command(
         "history adjust",
@@ -21,4 +27,4 @@ COMMANDS = (
     ),
     command("history export", exports.history, choice("format", *exports.FORMATS)),
 )
-HANDLERS = (reading(routes.Page, actions.turn_page),)
+HANDLERS = (reading(routes.Page, listing.turn_page),)

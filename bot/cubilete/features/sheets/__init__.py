@@ -1,1 +1,1 @@
-"""`/sheet` and `/party`."""
+"""`/sheet`."""

@@ -1,16 +1,12 @@
-"""Looking at sheets, and what happens to a sheet as a whole."""
+"""Listing sheets, and what happens to a sheet as a whole."""
 
 from dataclasses import replace
-from functools import partial
 
-from cubilete.features.rolls.actions import perform
 from cubilete.features.sheets import cards, routes
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply, whisper
-from cubilete.model.rolls import Recipe
-from cubilete.model.routes import token
 from cubilete.model.tables import Person
 from cubilete.play import characters, questions
 from cubilete.play.context import Context
@@ -37,30 +33,6 @@ def noted(ctx: Context, sheet: Sheet, reply: Reply) -> Reply:
         return reply
     note = ctx.words.say("sheet.changed_by_gm", gm=ctx.me.name, name=sheet.name)
     return reply.followed_by(Reply(note))
-
-
-def show(ctx: Context, character: str = "") -> Reply:
-    return _show(ctx, characters.readable(ctx, character), 0)
-
-
-def turn_page(ctx: Context, to: routes.Page) -> Reply:
-    return replace(_show(ctx, characters.by_id(ctx, to.sheet), to.page), replaces=True)
-
-
-def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
-    counters = sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
-    return cards.show(ctx.words, sheet, counters, page, rollable=characters.controls(ctx, sheet))
-
-
-def roll_trait(ctx: Context, to: routes.RollTrait) -> Reply:
-    sheet = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
-    name = next((t.name for t in sheet.traits if token(t.name) == to.trait), None)
-    if name is None:
-        raise UserError("sheet.trait_gone")
-    system = questions.system_for(to.system) or ctx.table.system
-    if system is None:
-        return questions.which_system(ctx.words, partial(routes.RollTrait, to.sheet, to.trait))
-    return perform(ctx, Recipe(system, name), sheet)
 
 
 def list_(ctx: Context, page: int = 0) -> Reply:

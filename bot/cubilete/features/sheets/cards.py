@@ -1,20 +1,23 @@
 """A sheet, the list of sheets, and the report of what was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from cubilete.features.counters.cards import counter_line
+from cubilete.features.counters.cards import in_full
 from cubilete.features.sheets import routes
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, escape, join
+from cubilete.language.markup import Markup, bold, code, escape, join
 from cubilete.language.text import signed
-from cubilete.model.reply import Button, Card, Reply
+from cubilete.model.reply import Button, Card, Choice, Menu, Reply
 from cubilete.model.routes import token
-from cubilete.play import parts
-from cubilete.sheet_data.sheet import Counter, Listing, Sheet
+from cubilete.play import parts, wounds
+from cubilete.play.standing import Standing
+from cubilete.sheet_data.sheet import Listing, Sheet, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 
-_TRAITS_ON_A_PAGE = 20
+_TRAITS_ON_A_PAGE = 50
+_MENU_SIZE = 25
 _SHEETS_ON_A_PAGE = 20
 
 
@@ -25,25 +28,87 @@ def trait_line(traits: Traits, trait: Trait) -> Markup:
     return join([line, f"🔗 {trait.link}"], " ") if trait.link else line
 
 
+class Row(NamedTuple):
+    """A trait with what it is rolled as."""
+
+    name: str
+    value: int
+    linked: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} · {signed(self.value)}"
+
+
 def show(
-    words: Words, sheet: Sheet, counters: Sequence[Counter], page: int, *, rollable: bool
+    words: Words,
+    sheet: Sheet,
+    standing: Standing,
+    rows: Sequence[Row],
+    weapons: Sequence[tuple[Weapon, int | None]],
+    page: int,
+    favourites: Sequence[Button] | None,
 ) -> Reply:
-    traits, paging, footer = parts.paged(
-        words, list(sheet.traits), page, _TRAITS_ON_A_PAGE, partial(routes.Page, sheet.id)
+    """State and weapons first, then skills, then the rest. `favourites` is None for a reader."""
+    rows, paging, footer = parts.paged(
+        words, rows, page, _TRAITS_ON_A_PAGE, partial(routes.Page, sheet.id)
     )
+    defences = {
+        wounds.trait_called(sheet, names) for names in (wounds.LIFE, wounds.ARMOUR, wounds.DODGE)
+    }
+    first_page = (
+        parts.lines(in_full(words, standing), _packed(row for row in rows if row.name in defences)),
+        parts.lines(
+            *(_weapon_line(words, weapon, value) for weapon, value in weapons),
+            join(join([f"🎲 {saved.name}", code(saved.dice)], " ") for saved in sheet.saved_rolls),
+        ),
+    )
+    others = [row for row in rows if row.name not in defences or page > 0]
     body = parts.paragraphs(
-        parts.lines(*(trait_line(sheet.traits, trait) for trait in traits)),
-        parts.lines(*(counter_line(counter, sheet.traits) for counter in counters)),
+        *(first_page if page == 0 else ()),
+        _packed(row for row in others if row.linked),
+        _packed(row for row in others if not row.linked),
     )
-    buttons = [Button(t.name, routes.RollTrait(sheet.id, token(t.name))) for t in traits]
-    hint = words.plain("sheet.tap_to_roll") if rollable and traits else ""
+    notes = [words.plain("sheet.with_attribute") if any(row.linked for row in rows) else "", footer]
     card = Card(
-        escape(sheet.name),
-        body or words.say("sheet.empty"),
-        " · ".join(filter(None, [hint, footer])),
+        escape(sheet.name), body or words.say("sheet.empty"), " · ".join(filter(None, notes))
     )
     text = join([sheet.name, _owner(words, sheet)])
-    return Reply(text, card, (*buttons, *paging) if rollable else paging, private=True)
+    if favourites is None:
+        return Reply(text, card, paging, private=True)
+    return Reply(text, card, (*favourites, *paging), _menus(words, sheet, rows, page), private=True)
+
+
+def _packed(rows: Iterable[Row]) -> Markup:
+    return join(Markup(f"{escape(row.name)}\u00a0{bold(signed(row.value))}") for row in rows)
+
+
+def _weapon_line(words: Words, weapon: Weapon, value: int | None) -> Markup:
+    name = join(
+        [
+            "🎯" if weapon.ranged else "🗡️",
+            weapon.name,
+            bold("?" if value is None else signed(value)),
+        ],
+        " ",
+    )
+    return join([name, words.say("sheet.does", damage=weapon.damage or "?")])
+
+
+def _menus(words: Words, sheet: Sheet, rows: Sequence[Row], page: int) -> tuple[Menu, ...]:
+    saved = [
+        Choice(f"🎲 {roll.name}", str(token(roll.name))) for roll in sheet.saved_rolls if page == 0
+    ]
+    choices = [*saved[:_MENU_SIZE], *(Choice(row.label, str(token(row.name))) for row in rows)]
+    groups = (tuple(choices[at : at + _MENU_SIZE]) for at in range(0, len(choices), _MENU_SIZE))
+    return tuple(
+        Menu(
+            words.plain("sheet.roll_more" if at else "sheet.tap_to_roll"),
+            routes.RollTrait(sheet.id, at),
+            group,
+        )
+        for at, group in enumerate(groups)
+    )
 
 
 def _owner(words: Words, sheet: Sheet | Listing) -> Markup:

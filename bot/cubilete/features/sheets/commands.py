@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cubilete.features.sheets import actions, editing, files, routes, weapons
+from cubilete.features.sheets import actions, editing, files, routes, showing, weapons
 from cubilete.model import limits
 from cubilete.play.context import reads, writes
 from cubilete.play.options import (
@@ -22,7 +22,7 @@ _TRAITS = Option("traits", Kind.PASTE, maximum=limits.PASTE_LENGTH)
 
 COMMANDS = (
     command("sheet create", writes(editing.create), NAME.required, _TRAITS, flag("npc")),
-    command("sheet show", reads(actions.show), ANY_CHARACTER),
+    command("sheet show", reads(showing.show), ANY_CHARACTER),
     command("sheet set", writes(editing.set_), replace(_TRAITS, about="set").required, CHARACTER),
     command(
         "sheet unset",
@@ -61,9 +61,9 @@ COMMANDS = (
     ),
 )
 HANDLERS = (
-    reading(routes.Page, actions.turn_page),
+    reading(routes.Page, showing.turn_page),
     reading(routes.ListPage, actions.turn_list),
-    writing(routes.RollTrait, actions.roll_trait),
+    writing(routes.RollTrait, showing.roll_trait),
     writing(routes.Create, editing.create_from_form),
     writing(routes.Edit, editing.edit_from_form),
     reading(routes.Retry, editing.retry),

@@ -3,15 +3,19 @@
 from dataclasses import replace
 
 from cubilete.features.contests import actions as contests
+from cubilete.features.contests import settling
+from cubilete.features.fights import screens, striking
 from cubilete.features.requests import actions as requests
 from cubilete.features.tables import cards, routes
 from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, join
 from cubilete.model import views
 from cubilete.model.calls import Contest
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Card, Reply, whisper
 from cubilete.model.tables import ANYONE, Person, Place, Table
-from cubilete.play import calls, characters, questions
+from cubilete.model.views import ContestView, RequestView, RollView
+from cubilete.play import calls, characters, parts, questions
 from cubilete.play.context import Context, Job
 from cubilete.store import erasing, rolls, sheets, tables
 from cubilete_rules.sombra import Tiebreak
@@ -23,7 +27,14 @@ def show(ctx: Context) -> Reply:
 
 def _settings(ctx: Context) -> Card:
     count = len(characters.known(ctx, npcs=False))
-    return cards.settings(ctx.words, ctx.table, ctx.place, ctx.gms.values(), count)
+    return cards.settings(
+        ctx.words,
+        ctx.table,
+        ctx.place,
+        ctx.gms.values(),
+        count,
+        tables.joined(ctx.db, ctx.table.id),
+    )
 
 
 def set_(
@@ -46,7 +57,17 @@ def set_(
     )
     tables.save(ctx.db, table)
     after = Context(ctx.caller, ctx.db, ctx.die, ctx.now)
-    return Reply(after.words.say("table.changed", who=ctx.me.name), _settings(after))
+    hint = _next_step(after) if system and after.is_gm else None
+    return Reply(
+        parts.lines(after.words.say("table.changed", who=ctx.me.name), hint), _settings(after)
+    )
+
+
+def _next_step(ctx: Context) -> Markup | None:
+    """Leads a new GM towards a first fight. It is public, so it cannot depend on the NPCs."""
+    if ctx.table.system is None:
+        return ctx.words.say("table.next_system")
+    return None if characters.known(ctx, npcs=False) else ctx.words.say("table.next_sheets")
 
 
 def _separated(ctx: Context) -> Table:
@@ -61,11 +82,11 @@ def _separated(ctx: Context) -> Table:
 
 
 def _rejoined(ctx: Context) -> Table:
-    if ctx.table.id == ctx.place.root_id:
+    if ctx.table.id != ctx.channel or ctx.place.parent_id is None:
         return ctx.table
     if sheets.listing(ctx.db, ctx.table.id):
         raise UserError("table.has_sheets")
-    if not (ctx.is_gm or ctx.caller.manages or _is_free_to_take(ctx)):
+    if not (ctx.is_gm or ctx.caller.manages or is_free_to_take(ctx)):
         raise UserError("table.may_not_rejoin")  # its secrets would pass to the channel's GMs
     parent = tables.find(ctx.db, Place(ctx.place.root_id, None, ctx.place.guild_id))
     its_gms = tables.gms_of(ctx.db, parent.id)
@@ -79,7 +100,7 @@ def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
     if not (ctx.is_gm or ctx.caller.manages):
         if ctx.gms:
             raise UserError("table.may_not_name_gm")
-        if not _is_free_to_take(ctx):
+        if not is_free_to_take(ctx):
             raise UserError("table.not_free")
     if user.bot:
         raise UserError("error.bot")
@@ -90,28 +111,26 @@ def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
     else:
         tables.add_gm(ctx.db, ctx.table, user)
     key = ("table.gm_removed" if remove else "table.gm_added") + ("_self" * (user.id == ctx.me.id))
-    return Reply(ctx.words.say(key, who=ctx.me.name, name=user.name))
+    hint = None if remove else _next_step(ctx)
+    return Reply(parts.lines(ctx.words.say(key, who=ctx.me.name, name=user.name), hint))
 
 
-def _is_free_to_take(ctx: Context) -> bool:
+def is_free_to_take(ctx: Context) -> bool:
     """A GM gains power over everything here, so nothing here may be someone else's."""
     owners = {sheet.owner_id for sheet in sheets.listing(ctx.db, ctx.table.id)}
     return owners <= {ctx.me.id} and not rolls.hidden_from(ctx.db, ctx.table.id, ctx.me.id)
 
 
 def pending(ctx: Context, page: int = 0) -> Reply:
-    if waiting := calls.open_calls(ctx):
-        return cards.pending(
-            ctx.words,
-            [
-                views.of_contest(c, ANYONE)
-                if isinstance(c, Contest)
-                else views.of_request(c, ANYONE)
-                for c in waiting
-            ],
-            ctx.place,
-            page,
-        )
+    waiting: list[ContestView | RequestView | RollView] = [
+        views.of_contest(call, ANYONE)
+        if isinstance(call, Contest)
+        else views.of_request(call, ANYONE)
+        for call in calls.open_calls(ctx)
+    ]
+    waiting += rolls.waiting(ctx.db, ctx.channel, ANYONE)
+    if waiting:
+        return cards.pending(ctx.words, waiting, ctx.place, page)
     return whisper(ctx.words.say("table.nothing_pending"))
 
 
@@ -121,9 +140,13 @@ def turn_pending(ctx: Context, to: routes.PendingPage) -> Reply:
 
 def repost(ctx: Context, _: routes.Repost, chosen: str) -> Reply:
     """A fresh card, for when the first is buried, deleted or was never delivered."""
-    kind, number = chosen.split()
+    kind, number = chosen.split()[0], int(chosen.split()[1])
+    if kind == "hit":
+        return screens.record(ctx, number)
+    if kind == "contest" and (contest := settling.load_open(ctx, number)).strike:
+        return striking.waiting_card(ctx, contest)
     fresh_card = contests.fresh_card if kind == "contest" else requests.fresh_card
-    return replace(fresh_card(ctx, int(number)), pings=())
+    return replace(fresh_card(ctx, number), pings=())
 
 
 def _check_may_reset(ctx: Context) -> None:
@@ -132,12 +155,19 @@ def _check_may_reset(ctx: Context) -> None:
 
 
 def _is_own_chat(ctx: Context) -> bool:
-    return ctx.place.guild_id is None and _is_free_to_take(ctx)
+    return ctx.place.guild_id is None and is_free_to_take(ctx)
 
 
 def reset(ctx: Context) -> Reply:
     _check_may_reset(ctx)
-    question = ctx.words.say("table.reset_question")
+    joined = len(tables.joined(ctx.db, ctx.table.id))
+    question = join(
+        [
+            ctx.words.say("table.reset_question"),
+            ctx.words.say("table.reset_joined", count=joined + 1) if joined else None,
+        ],
+        " ",
+    )
     return questions.confirm(
         ctx, routes.Resetting(ctx.table.id), routes.Reset, question, "button.delete_all"
     )

@@ -3,26 +3,43 @@
 from collections.abc import Collection, Sequence
 
 from cubilete.features.contests import cards as contests
+from cubilete.features.fights import cards as attacks
 from cubilete.features.requests import cards as requests
 from cubilete.features.tables import routes
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, join, link, moment
+from cubilete.language.markup import Markup, channel, join, link, moment
 from cubilete.model.calls import Contest
 from cubilete.model.reply import Card, Choice, Menu, Reply
+from cubilete.model.rolls import Roll
 from cubilete.model.tables import Place, Table
-from cubilete.model.views import ContestView, RequestView
+from cubilete.model.views import ContestView, RequestView, RollView
 from cubilete.play import parts
 
 _PENDING_ON_A_PAGE = 10
+_Waiting = ContestView | RequestView | RollView
 
 
-def settings(words: Words, table: Table, place: Place, gms: Collection[str], sheets: int) -> Card:
+def settings(
+    words: Words,
+    table: Table,
+    place: Place,
+    gms: Collection[str],
+    sheets: int,
+    joined: Sequence[int],
+) -> Card:
     body = parts.lines(
         words.say("table.gms", who=sorted(gms)) if gms else words.say("table.no_gm"),
         words.say("table.system", system=words.say(f"system.{table.system or 'unset'}")),
         words.say("table.language", language=words.say(f"language.{table.language or 'auto'}")),
         words.say("table.tiebreak", tiebreak=words.say(f"tiebreak.{table.tiebreak}")),
         words.say("table.sheets", sheets=sheets),
+        words.say("table.channels", channels=[channel(id_) for id_ in (table.id, *joined)])
+        if joined
+        else None,
+        *(
+            words.say("table.damage_type", type=kind, formula=formula)
+            for kind, formula in table.damage_types
+        ),
         words.say("table.separate" if table.id == place.channel_id else "table.shared")
         if place.parent_id
         else None,
@@ -30,28 +47,36 @@ def settings(words: Words, table: Table, place: Place, gms: Collection[str], she
     return Card(words.say("table.title"), body)
 
 
-def pending(
-    words: Words, calls: Sequence[ContestView | RequestView], place: Place, page: int
-) -> Reply:
+def pending(words: Words, calls: Sequence[_Waiting], place: Place, page: int) -> Reply:
     shown, paging, footer = parts.paged(words, calls, page, _PENDING_ON_A_PAGE, routes.PendingPage)
     body = parts.lines(*(_pending_line(words, call, place) for call in shown))
     text = words.say("table.pending_count", count=len(calls))
-    choices = tuple(
-        Choice(words.plain(f"{kind}.number", number=call.number), f"{kind} {call.number}")
-        for call in shown
-        for kind in ["contest" if isinstance(call, Contest) else "request"]
-    )
+    choices = tuple(Choice(_label(words, call), f"{_kind(call)} {call.number}") for call in shown)
     menu = Menu(words.plain("table.post_again"), routes.Repost(), choices)
     card = Card(words.say("table.pending_title"), body, footer)
     return Reply(text, card, paging, (menu,), private=True)
 
 
-def _pending_line(words: Words, call: ContestView | RequestView, place: Place) -> Markup:
+def _kind(call: _Waiting) -> str:
+    return (
+        "hit" if isinstance(call, Roll) else "contest" if isinstance(call, Contest) else "request"
+    )
+
+
+def _label(words: Words, call: _Waiting) -> str:
+    return words.plain(f"{_kind(call)}.number", number=call.number)
+
+
+def _pending_line(words: Words, call: _Waiting, place: Place) -> Markup:
+    label = _label(words, call)
+    if isinstance(call, Roll):
+        return join(
+            [label, attacks.headline(words, call), words.say("hit.waiting"), moment(call.time)]
+        )
     if isinstance(call, Contest):
-        label, what = words.say("contest.number", number=call.number), contests.heading(words, call)
+        what = contests.heading(words, call)
         missing = [parts.name_of(words, side) for side in call.sides if not side.ready]
     else:
-        label = words.say("request.number", number=call.number)
         what = requests.subject(words, call)
         missing = [seat.name for seat in call.missing if seat.name]
     if call.message_id:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from cubilete.features.tables import actions, routes
+from cubilete.features.tables import actions, joining, routes
 from cubilete.language.i18n import LANGUAGES
 from cubilete.play.context import reads, writes
-from cubilete.play.options import SYSTEM, choice, flag, user
+from cubilete.play.options import SYSTEM, Kind, Option, choice, flag, user
 from cubilete.play.wiring import command, in_steps, reading
 from cubilete_rules.sombra import Tiebreak
 
@@ -20,6 +20,12 @@ COMMANDS = (
         flag("separate"),
     ),
     command("table gm", writes(actions.gm), user("user").required, flag("remove")),
+    command(
+        "table join",
+        writes(joining.join_, everywhere=True),
+        Option("channel", Kind.CHANNEL).required,
+    ),
+    command("table leave", writes(joining.leave, everywhere=True)),
     command("table pending", reads(actions.pending)),
     command("table reset", writes(actions.reset)),
 )

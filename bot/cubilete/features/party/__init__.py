@@ -1,0 +1,1 @@
+"""`/party`: every character on one card."""

@@ -1,0 +1,44 @@
+"""The party's card."""
+
+from collections.abc import Sequence
+
+from cubilete.features.counters.cards import condition_text, gauge_text
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, bold, escape, join
+from cubilete.language.text import shorten, signed
+from cubilete.model.reply import Card, Reply
+from cubilete.model.rolls import Attempt
+from cubilete.play import parts
+from cubilete.play.standing import Standing
+from cubilete_rules.fights import Health
+
+_Values = Sequence[tuple[str, Attempt | None]]
+
+
+def party(words: Words, members: Sequence[tuple[Standing, _Values]], footer: str) -> Reply:
+    body = parts.paragraphs(*(_member(words, standing, values) for standing, values in members))
+    names = shorten(", ".join(standing.name for standing, _ in members), 200)
+    return Reply(escape(names), Card(words.say("party.title"), body, footer), private=True)
+
+
+def _member(words: Words, standing: Standing, values: _Values) -> Markup:
+    npc = words.say("sheet.npc") if standing.npc else None
+    down = words.say("health.down") if standing.health is Health.DOWN else None
+    conditions = (condition_text(words, condition) for condition in standing.conditions)
+    return parts.lines(
+        join([bold(standing.name), npc, down, *conditions]),
+        join(map(gauge_text, standing.gauges)),
+        join(_value(typed, attempt) for typed, attempt in values),
+    )
+
+
+def _value(typed: str, attempt: Attempt | None) -> Markup:
+    """With its attribute and its penalties, so that it is ready to roll against."""
+    if attempt is None:
+        return join([typed, "–"], " ")
+    stakes, name = (
+        attempt.stakes,
+        typed if "+" in typed else attempt.value.label.partition(" + ")[0],
+    )
+    modifier = f"(mod {signed(stakes.modifier, plus=True)})" if stakes.modifier else None
+    return join([name, bold(signed(stakes.value)), modifier], " ")

@@ -1,0 +1,274 @@
+from tests.support.fighters import HIT, LOSING_DEFENCE, MISS, OGRO, attack_from_board, counters
+
+MELEE = HIT + LOSING_DEFENCE
+
+
+async def test_the_worked_fight(fight):
+    ana, marta = fight.ana, fight.marta
+    said = await ana("/attack target:Matón 2 weapon:navaja", dice=MELEE)
+    assert (
+        "Arturo hits Matón 2\nchest · 8 damage · before armour\nMatón 2: badly hurt" in said.public
+    )
+    assert await counters(fight, "Matón 2") == {"heridas": 6, "golpes": 6}
+    assert await counters(fight, "Matón 1") == {}
+    said = await ana("/attack target:Matón 2 weapon:colt", dice=[10, 2, 4])
+    assert "head · 8 damage" in said.public
+    assert "(type II, house rule)" in said.public
+    assert "Matón 2: down" in said.public
+    assert "abdomen · 1 damage" in await ana(
+        "/attack target:Matón 1 weapon:puño", dice=[6, 1, 2, *MISS]
+    )
+    assert await counters(fight, "Matón 1") == {}
+    assert "not lethal" in await ana("/attack target:Matón 1", dice=[1, 5, 6, *MISS])
+    assert "fails the roll" in await ana(
+        "/attack target:Matón 1 weapon:nav", dice=[9, 2, 2, 9, 8, 4]
+    )
+    assert "Arturo misses Matón 1" in await ana("/attack target:Matón 1", dice=[*HIT, 1, 6, 4])
+    assert await counters(fight, "Matón 1") == {"golpes": 3}
+
+    await ana.press("Next")
+    assert (await marta("/attack target:Arturo")).pings == [ana.id]
+    said = await ana.press("Defend", dice=[8, 5, 1, 7, 6, 5])
+    assert "leg · 7 damage · 1 × Stamina\nArturo: heridas 7/21" in said.public
+    assert "d+ + 2" not in said
+    undo = ana.find("Undo")
+    await ana("/track change name:heridas amount:2")
+    await fight.restart(days=3)
+    assert "undone" in await ana.press("", on=undo)
+    assert await counters(fight, "Arturo") == {"heridas": 2, "golpes": 0}
+    await ana("/condition add name:aturdido penalty:5")
+    assert "+ 5 (aturdido) = 17, missed by 5" in await ana("/sombra ref:pelea", dice=HIT)
+
+
+async def test_the_worked_duel_in_dsharp(table):
+    ana, marta = table.ana, table.marta
+    await marta("/table set system:dsharp")
+    await marta("/sheet create name:Orc traits:Dodge 9, HP 10 npc:true")
+    await ana(
+        "/sheet set", traits="Fencing 12\nSword: Fencing, damage 1d6+2\nBow: 7, damage 1d4, ranged"
+    )
+    await marta("/turns start by:5 npcs:Orc")
+    assert "6 damage" in await ana("/attack target:Orc weapon:sword", dice=[13, 2, 4])
+    assert "below the 10" in await ana("/attack target:Orc", dice=[3, 9])
+    await ana("/condition add name:dazed penalty:2")
+    said = await ana("/attack target:Orc", dice=[11, 12])
+    assert "Arturo misses Orc" in said
+    assert "Fencing 12 − 2 (dazed) = 10" in said
+    assert "against difficulty 10" in await ana("/attack target:Orc weapon:bow", dice=[14])
+    assert "Orc: down" in await ana("/attack target:Orc dc:easy", dice=[12, 4])
+    assert await counters(table, "Orc") == {"wounds": 10}
+    for options, expected in [
+        ("mod:2", "D# has no modifier"),
+        ("weapon:sword dc:9", "rolled against the target's dodge"),
+        ("value:9 damage:I+1", "Sombra's damage types"),
+        ("value:9 damage:d+", "Sombra's damage types"),
+    ]:
+        assert expected in (await ana(f"/attack target:Orc {options}")).refusal
+
+
+async def test_mistakes_roll_nothing_and_show_the_right_form(fight):
+    await fight.marta("/sheet create name:Jefe traits:Iniciativa 1 npc:true")
+    await fight.marta("/turns add name:Rata value:1")
+    await fight.dani("/sheet create name:Deke traits:Pelea 9")
+    for who, options, expected in [
+        (fight.ana, "Matón 1", "With which weapon: Puño, Navaja, Colt?"),
+        (fight.ana, "Matón 1 weapon:hacha", "no weapon called “hacha”"),
+        (fight.ana, "Matón weapon:colt", "could be any of: Matón 1, Matón 2"),
+        (fight.ana, "Jefe weapon:colt", "nobody called “Jefe”"),
+        (fight.ana, "Arturo weapon:colt", "is the attacker"),
+        (fight.ana, "Rata weapon:navaja", "against:11"),
+        (fight.ana, "Matón 1 weapon:navaja against:pelea", "Only a GM can name"),
+        (fight.ana, "Matón 1 weapon:colt against:9", "Nobody dodges"),
+        (fight.ana, "Matón 1 weapon:colt dc:9", "Sombra has no"),
+        (fight.ana, "Matón 1 value:12 damage:d+2", "d+ + 2"),
+        (fight.ana, "Matón 1 value:12 damage:1d6 fuego", "1d6 fuego"),
+        (fight.ana, "Deke character:Matón 1", "no character called"),
+        (fight.dani, "Matón 1", "/sheet weapon"),
+        (fight.eva, "Matón 1", "value:12 damage:1d6"),
+        (fight.marta, "Arturo", "Say who attacks"),
+    ]:
+        assert expected in (await who(f"/attack target:{options}")).refusal, options
+    assert await fight.marta.history() == []
+    assert "Rata: hurt" in await fight.ana(
+        "/attack target:Rata weapon:navaja against:5", dice=MELEE
+    )
+    assert "Eva hits" in await fight.eva(
+        "/attack target:Rata value:12 damage:2 ranged:true", dice=HIT
+    )
+
+
+async def test_a_defender_may_change_the_value_or_not_defend_and_a_gm_may_answer(fight):
+    ana, marta = fight.ana, fight.marta
+    line = "/attack target:Arturo character:Matón 1"
+    await marta(line)
+    assert await marta.history() == []
+    assert "for Arturo, or for a GM" in (await fight.dani.press("Defend")).refusal
+    said = await ana.submit(await ana.press("Change…"), "pistola", "-1", dice=[*MISS, *HIT])
+    assert "Pistola 12 + Agilidad 4 = 16\n[dS 2] + [d+ 7] + [d− 3] − 1" in said.public
+    await marta(line)
+    assert "Matón 1 hits Arturo" in await ana.press("No defence", dice=HIT)
+    await marta(line)
+    fight.wait(hours=1)
+    assert (await ana.press("Defend", dice=MISS + HIT)).pings == [marta.id]
+    await marta(line)
+    assert "Defence (GM)" in await marta.press("Defend", dice=MISS + HIT)
+    await marta(line)
+    assert "or a GM, can cancel" in (await ana.press("Cancel")).refusal
+    assert "Nothing was rolled" in await marta.press("Cancel")
+
+
+async def test_a_player_with_no_dodge_is_asked_for_a_value(fight):
+    await fight.dani("/sheet create name:Deke traits:Pelea 9")
+    await fight.marta("/attack target:Deke character:Matón 1")
+    said = await fight.dani.submit(await fight.dani.press("Defend"), "pelea", dice=MELEE)
+    assert "Deke: heridas 9" in said.public
+
+
+async def test_a_hit_on_another_player_waits_for_them(fight):
+    ana, dani = fight.ana, fight.dani
+    await dani("/sheet create name:Deke traits:PV 20, Armadura 1, Armadura cabeza 4")
+    said = await ana("/attack target:Deke weapon:colt", dice=[10, 2, 4])
+    assert "head · 4 damage · not yet applied · 8 − 4 armour" in said.public
+    assert (said.pings, await counters(fight, "Deke")) == ([dani.id], {})
+    assert "target's player" in (await ana.press("Apply")).refusal
+    first = dani.find("Apply")
+    assert "Arturo hits Deke · not yet applied" in await dani("/table pending")
+    await dani.press("Hit #1")
+    assert "Deke: heridas 4/20" in await dani.press("Apply")
+    assert "settled already" in (await dani.press("", on=first)).refusal
+    assert "Nothing is waiting" in await dani("/table pending")
+    assert "12 − 1 armour" in await ana("/attack target:Deke", dice=HIT)
+    await dani("/sheet delete")
+    await dani.press("Delete")
+    assert "the target was gone" in await ana.press("Apply")
+    assert "Nothing is waiting" in await ana("/table pending")
+
+
+async def test_a_waiting_attack_follows_its_target_and_outlives_its_attacker(fight):
+    ana, marta = fight.ana, fight.marta
+    for _ in range(2):
+        await marta("/attack target:Arturo character:Matón 1")
+    assert "Matón 1 attacks Arturo" in await ana("/table pending")
+    await ana.press("Contest 1")
+    await ana("/sheet rename name:Don Arturo")
+    await ana("/sheet give player:@Eva")
+    await marta("/turns end")
+    assert "for Don Arturo" in (await ana.press("Defend")).refusal
+    assert "Matón 1 hits Don Arturo" in await fight.eva.press("Defend", dice=MELEE)
+    await fight.eva("/sheet delete")
+    await fight.eva.press("Delete")
+    assert "no longer here, so nothing was rolled" in await ana.press("Defend")
+
+
+async def test_correcting_and_undoing_keep_what_happened_since(fight):
+    ana, marta = fight.ana, fight.marta
+    await ana("/attack target:Matón 1 weapon:navaja", dice=MELEE)
+    await marta("/track change name:heridas amount:1 character:Matón 1")
+    await fight.restart()
+    await marta("/history show number:1")
+    assert "target's player" in (await ana.press("Correct")).refusal
+    form = await marta.press("Correct")
+    assert "0 or more" in (await marta.submit(form, "-1")).refusal
+    said = await marta.submit(await marta.press("Correct"), "2")
+    assert "8 damage · corrected\nMatón 1: hurt" in said.public
+    assert await counters(fight, "Matón 1") == {"heridas": 3, "golpes": 2}
+    await marta.press("Undo")
+    assert "undone already" in (await marta.press("Undo")).refusal
+    assert await counters(fight, "Matón 1") == {"heridas": 1, "golpes": 0}
+    assert "was an attack" in (await marta("/history adjust number:1 mod:1")).refusal
+    await marta("/turns end")
+    assert "no longer here" in (await marta.press("Correct")).refusal
+
+
+async def test_a_critical_may_claim_the_weapons_maximum_once(fight):
+    await fight.ana("/attack target:Matón 1 weapon:navaja", dice=[2, 2, 2, *MISS])
+    assert "target's player" in (await fight.dani.press("Maximum (house rule)")).refusal
+    said = await fight.ana.press("Maximum (house rule)")
+    assert "11 damage" in said.public
+    assert "[Maximum" not in said
+    assert await counters(fight, "Matón 1") == {"heridas": 9, "golpes": 9}
+
+
+async def test_a_missing_type_is_asked_of_a_gm_once(fight):
+    ana, marta = fight.ana, fight.marta
+    await ana("/sheet weapon name:Rifle value:pistola damage:IV ranged:true")
+    assert (await ana("/attack target:Matón 1 weapon:rifle")).pings == [marta.id]
+    assert "Only a GM" in (await ana.press("GM: set type IV")).refusal
+    assert "d+ + 2" in (await marta.submit(await marta.press("GM: set type IV"), "d+2")).refusal
+    said = await marta.submit(await marta.press("GM: set type IV"), "2*d+")
+    assert "house rule: type IV does `2 × d+`" in said.public
+    assert "14 damage" in await ana.press("Attack", dice=HIT)
+    assert "14 damage" in await ana("/attack target:Matón 2", dice=HIT)
+    assert "Only a GM" in (await ana("/table damage type:V formula:9")).refusal
+    form = await marta("/attack target:Arturo value:12 damage:V ranged:true")
+    assert "Marta hits Arturo" in (await marta.submit(form, "dS + 1d4", dice=[*HIT, 3])).public
+
+
+async def test_what_a_weapon_lacks_is_asked_once_for_the_whole_group(fight):
+    marta = fight.marta
+    await marta("/sheet create name:Lobo npc:true", traits="INICIATIVA 30. ATAQUE DE MORDISCO 20.")
+    await marta("/turns add name:2 Lobo")
+    assert "know all about Mordisco" in (await attack_from_board(marta, "Arturo")).private
+    form = await marta.press("Fill it in")
+    assert "nada" in (await marta.submit(form, None, "nada")).refusal
+    assert (await marta.submit(await marta.press("Fix it"), None, "I")).pings == [fight.ana.id]
+    assert "Mordisco" in (await marta("/attack target:Arturo character:Lobo 2")).public
+    assert "7 damage" in await fight.ana.press("No defence", dice=HIT)
+
+
+async def test_no_number_of_an_npc_reaches_a_player(fight):
+    """The harness looks for the ogre's numbers in all that is sent."""
+    ana, marta = fight.ana, fight.marta
+    await marta("/sheet create name:Ogro npc:true", traits=OGRO)
+    await marta("/turns add name:Ogro")
+    await marta("/condition add name:furioso penalty:-171 rounds:173 character:Ogro")
+    await attack_from_board(marta, "Arturo")
+    await ana("/table pending")
+    assert "13 damage" in await ana.press("Defend", dice=MELEE)
+    assert "Fuerza" in (await marta.press("GM's view")).private
+    assert "hidden from you" in (await ana.press("GM's view")).refusal
+    await ana.press("Correct")
+    await marta.press("Next")
+    assert (await ana.press("Attack")).choices[0][-1] == "Ogro · unhurt · furioso"
+    await ana("/attack target:Ogro weapon:navaja", dice=MELEE)
+    assert "Ogro: unhurt" in await ana("/attack target:Ogro weapon:colt", dice=HIT)
+    await marta.submit(await marta.press("Correct"), "171")
+    await marta(
+        "/attack target:Arturo character:Ogro value:171 damage:173-170 ranged:true", dice=HIT
+    )
+    for line in ("turns show", "party", "history list", "history export", "privacy export", "luck"):
+        await ana(f"/{line}")
+    for number in range(1, 7):
+        await ana(f"/history show number:{number}")
+    for line in (
+        "odds sombra ref:Ogro.esquiva",
+        "track show character:Ogro",
+        "sheet show character:Matón 1",
+    ):
+        assert "no character called" in (await ana(f"/{line}")).refusal
+
+
+async def test_autocomplete(fight):
+    await fight.marta("/sheet create name:Jefe traits:Iniciativa 1 npc:true")
+    assert list(await fight.ana.suggestions("/attack target:")) == ["Matón 1", "Matón 2"]
+    assert list(await fight.ana.suggestions("/attack target:je")) == []
+    assert list(await fight.marta.suggestions("/attack target:je")) == ["Jefe"]
+    assert list(await fight.ana.suggestions("/attack weapon:o")) == ["Puño", "Colt"]
+    assert list(await fight.marta.suggestions("/turns start npcs:Jefe, 3 je")) == ["Jefe, Jefe x3"]
+    assert list(await fight.ana.suggestions("/turns start npcs:")) == []
+
+
+async def test_attacks_are_in_the_history(fight):
+    await fight.ana("/attack target:Matón 2 weapon:navaja", dice=MELEE)
+    said = await fight.ana("/history list")
+    assert (
+        "🩸 Arturo hits Matón 2\n-# <t:1767297600:R> · [2][7][3] · Navaja · chest · 8 damage"
+        in said
+    )
+    assert "chest · 6 damage" in await fight.marta("/history list")
+
+
+async def test_a_sheet_attacks_with_a_tap(fight):
+    await fight.ana("/sheet show")
+    said = await attack_from_board(fight.ana, "Matón 2", "Colt", dice=HIT)
+    assert "Arturo hits Matón 2" in said.public

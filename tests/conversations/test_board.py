@@ -1,0 +1,230 @@
+"""The board, groups, conditions, and what a round costs."""
+
+from tests.support.fighters import (
+    ARTURO,
+    HIT,
+    LOSING_DEFENCE,
+    MATON,
+    MISS,
+    attack_from_board,
+    counters,
+)
+
+
+async def test_a_round_of_four_against_six_stays_within_its_budget(game):
+    marta, players = game.marta, [game.ana, game.dani, game.eva, game.join("Teo")]
+    await marta("/table gm user:@Marta")
+    await marta("/table set system:sombra")
+    await marta("/table damage type:II formula:d+ + d-")
+    names = ["Arturo", "Deke", "Inés", "Lola"]
+    for player, name, initiative in zip(players, names, (12, 11, 7, 6), strict=True):
+        await player(
+            f"/sheet create name:{name}", traits=ARTURO.replace("va 10", f"va {initiative}")
+        )
+    await marta("/sheet create name:Matón npc:true", traits=MATON)
+    with game.counting() as start:
+        await marta("/turns start by:iniciativa npcs:Matón x6")
+    assert (start.commands, start.messages) == (1, 1)
+
+    async def shoot(player, target):
+        with game.counting() as attack:
+            await attack_from_board(player, target, "Colt", dice=[4, 2, 3])
+        assert (attack.taps, attack.typed) == (4, 0)
+        await player.press("Next")
+
+    with game.counting() as whole_round:
+        await shoot(game.ana, "Matón 1")
+        await shoot(game.dani, "Matón 2")
+        for at in range(6):
+            with game.counting() as attack:
+                assert (await attack_from_board(marta, names[at % 4])).pings == [players[at % 4].id]
+                await players[at % 4].press("Defend", dice=HIT + LOSING_DEFENCE)
+            assert (attack.taps, attack.typed) == (4, 0)
+            await marta.press("Next")
+        await shoot(game.eva, "Matón 3")
+        await players[3]("/track change name:heridas amount:-1d6", dice=[4])
+        await players[3].press("Same to blows")
+        await players[3].press("Next")
+    assert (whole_round.commands, whole_round.messages, whole_round.taps) == (1, 12, 47)
+    assert await counters(game, "Lola") == {"heridas": 5, "golpes": 5}
+    assert await counters(game, "Arturo") == {"heridas": 18, "golpes": 18}
+
+    with game.counting() as again:
+        said = await attack_from_board(game.ana, dice=[4, 2, 3])
+    assert again.taps == 2
+    assert "Arturo hits Matón 1" in said.public
+    assert "Colt" in said.public
+
+
+async def test_a_record_keeps_the_next_board_through_an_undo(fight):
+    await attack_from_board(fight.ana, "Matón 2", "Navaja", dice=HIT + LOSING_DEFENCE)
+    said = await fight.marta.press("Next")
+    assert len(said.messages) == 1
+    assert "▶️ Matón 1 · unhurt\n▫️ Matón 2 · badly hurt" in said.public
+    said = await fight.marta.press("Undo")
+    assert "undone" in said.public
+    assert "▶️ Matón 1 · unhurt\n▫️ Matón 2 · unhurt" in said.public
+    assert "It is the turn of Matón 1" in (await fight.ana.press("Attack")).refusal
+    await attack_from_board(fight.marta, "Arturo")
+    assert "▶️ Matón 1" in (await fight.marta.press("Cancel")).public
+
+
+async def test_a_private_board_posts_its_results_for_everyone(fight):
+    await fight.ana("/turns show")
+    assert (
+        "Arturo misses" in (await attack_from_board(fight.ana, "Matón 1", "Colt", dice=MISS)).public
+    )
+    assert "Matón 1 · 8" in (await fight.marta("/turns show")).private
+    assert "▶️ Matón 1 · unhurt" in (await fight.marta.press("Next")).public
+
+
+async def test_a_form_left_open_past_its_turn_rolls_nothing(fight):
+    form = await fight.ana.press("Attack")
+    await fight.marta("/turns next")
+    assert "has passed" in (await fight.ana.submit(form, "Matón 1")).refusal
+
+
+async def test_the_fallen_are_skipped_and_keep_their_place(fight):
+    marta = fight.marta
+    await marta("/track change name:heridas amount:12 character:Matón 1")
+    said = await marta("/turns next")
+    assert "💤 Matón 1 · down\n▶️ Matón 2" in said.public
+    await marta("/track change name:heridas amount:-1 character:Matón 1")
+    await marta("/turns next")
+    assert "Turn: Matón 1 · Round 2" in await marta("/turns next")
+    for name in ("Matón 1", "Matón 2", "Arturo"):
+        await marta(f"/track change name:golpes amount:30 character:{name}")
+    assert "Turn: Matón 2 · Round 2" in await marta("/turns next")
+
+
+async def test_a_condition_ends_with_its_bearers_turns_and_comes_back_with_them(fight):
+    ana, marta = fight.ana, fight.marta
+    assert "aturdido (penalty 5, 2 rounds)" in await ana(
+        "/condition add name:aturdido penalty:5 rounds:2"
+    )
+    said = await marta("/condition add name:ciego penalty:173 rounds:1 character:Matón 1")
+    assert said.public == "Matón 1 · ciego"
+    await marta("/track change name:heridas amount:12 character:Matón 1")
+    assert "Matón 1: ciego has ended" in await marta("/turns next")
+    await marta("/turns extra name:Arturo")
+    turns = [await marta("/turns next") for _ in range(5)]
+    assert [said.public.count("has ended") for said in turns] == [0, 0, 0, 0, 1]
+    assert "Turn: Matón 2 · Round 3" in turns[-1]
+    assert "aturdido" not in await ana("/sombra ref:pelea", dice=HIT)
+    assert "▶️ Arturo · 10 · aturdido" in await ana("/turns back")
+    assert "aturdido" in await ana("/sombra ref:pelea", dice=HIT)
+    assert "Only a GM" in (await ana("/turns back")).refusal
+    for _ in range(3):
+        await marta("/turns back")
+    assert "▶️ Arturo · 10 · aturdido\n💤 Matón 1 · down · ciego" in await marta("/turns back")
+    assert "no earlier turn" in (await marta("/turns back")).refusal
+
+
+async def test_extra_actions_come_five_lower_and_last_one_round(fight):
+    await fight.ana("/turns extra name:Arturo")
+    said = await fight.ana("/turns extra name:Arturo")
+    assert "Matón 2 · unhurt\n▫️ Arturo · 5 · extra action\n▫️ Arturo · 0 · extra action" in said
+    assert "Only a GM" in (await fight.ana("/turns extra name:Matón 1")).refusal
+    for _ in range(5):
+        said = await fight.marta("/turns next")
+    assert "Turn: Arturo · Round 2" in said
+    assert "extra" not in said
+
+
+async def test_conditions_apply_to_every_graded_roll_and_its_odds(table):
+    ana, marta = table.ana, table.marta
+    await ana("/condition add name:cojo penalty:3 only:agi")
+    assert "cojo" not in await ana("/sombra ref:sigilo", dice=HIT)
+    assert "Pelea 8 − 3 (cojo) = 5" in await ana("/check skill:pelea", dice=[5])
+    assert "modifier +3 (cojo)" in await ana("/odds sombra ref:pelea")
+    assert list(await ana.suggestions("/sombra ref:pel")) == ["Pelea · 12 · 8.4%"]
+    assert "+ 3 (cojo) = 15" in await ana("/opposed npc value:pelea against:9", dice=HIT * 2)
+    await table.dani("/opposed challenge rival:@Ana value:9 against:pelea")
+    assert "+ 3 (cojo) = 15" in await ana.press("Roll: Arturo", dice=HIT * 2)
+    await marta("/request value:pelea")
+    assert "15 > 12 · cojo" in await ana.press("Roll", dice=HIT)
+    assert "+ 1 + 3 (cojo) = 16" in await marta("/history adjust number:7 mod:1")
+    assert "cojo" not in await ana("/roll dice:1d6+pelea", dice=[1])
+    assert (
+        "played by Ana"
+        in (await table.dani("/condition remove name:cojo character:Arturo")).refusal
+    )
+    assert "no longer cojo" in await ana("/condition remove name:co")
+    assert "no condition called" in (await ana("/condition remove name:cojo")).refusal
+    assert (await marta("/condition add name:dormido penalty:171 character:Guardia")).public == ""
+    assert "Pelea 🔒 · dormido" in (await marta("/sombra ref:Guardia.pelea", dice=HIT)).public
+
+
+async def test_a_sheet_holds_fifteen_conditions(table):
+    for number in range(15):
+        await table.ana(f"/condition add name:c{number}")
+    assert "at most 15" in (await table.ana("/condition add name:otro")).refusal
+    assert "penalty 2" in await table.ana("/condition add name:c3 penalty:2")
+
+
+async def test_members_of_a_group_exist_in_their_channel_until_the_fight_ends(fight):
+    marta = fight.marta
+    said = await marta("/turns add name:mat ×2")
+    assert "Matón 3 · unhurt\n▫️ Matón 4" in said.public
+    assert "▫️ Matón · unhurt" in await marta("/turns add name:Matón")
+    assert "Matón 9" in await marta("/turns add name:Matón 9")
+    assert "in the order already" in (await marta("/turns add name:Matón 2")).refusal
+    assert "Only NPCs come in groups" in (await marta("/turns add name:Arturo x2")).refusal
+    assert "at most 40" in (await marta("/turns add name:Matón x40")).refusal
+    assert "Matón 2" in (await marta("/sombra ref:pelea character:Matón 2", dice=HIT)).public
+    assert (
+        "no character" in (await marta("/track show character:Matón 2", at=fight.thread())).refusal
+    )
+    await marta("/track change name:heridas amount:3 character:Matón")
+    await marta("/turns end")
+    assert "2 sheets" in await marta("/sheet list")
+    said = await marta("/turns start by:iniciativa npcs:Arturo, Matón, 1 Matón")
+    assert "▶️ Arturo · 10\n▫️ Matón · hurt\n▫️ Matón 1 · unhurt\n[" in said.public
+
+
+async def test_the_order_follows_its_sheets(fight):
+    await fight.ana("/sheet rename name:Don Arturo")
+    await fight.ana("/sheet give player:@Eva")
+    assert "Only the player whose turn" in (await fight.ana.press("Next")).refusal
+    assert "▫️ Don Arturo" in await fight.eva.press("Next")
+    await fight.marta("/sheet delete character:Matón 1")
+    await fight.marta.press("Delete")
+    assert "has passed" in (await fight.marta.press("Next")).refusal
+    said = await fight.ana("/turns show")
+    assert "▫️ Don Arturo · 10\n▶️ Matón 2" in said
+    assert (await fight.marta("/turns next")).pings == [fight.eva.id]
+
+
+async def test_healing_takes_dice_stops_at_zero_and_offers_golpes(table):
+    ana = table.ana
+    await ana("/track change name:heridas amount:2")
+    await ana("/track change name:golpes amount:5")
+    said = await ana("/track change name:wounds amount:-1d6", dice=[6])
+    assert "−2 · 🎲 −1d6: −[6]\n▱▱▱▱▱▱▱▱▱▱ heridas 0/21" in said.public
+    assert await counters(table, "Arturo") == {"heridas": 0, "golpes": 5}
+    assert "golpes 3/21" in await ana.press("Same to blows")
+    await ana.press("Undo")
+    assert await counters(table, "Arturo") == {"heridas": 2, "golpes": 5}
+    assert [roll["faces"] for roll in await ana.history()] == [[6]]
+    await table.marta("/table set system:dsharp")
+    assert "Same to" not in await ana("/track change name:heridas amount:1")
+
+
+async def test_a_visible_counter_is_a_value_unless_a_trait_matches(table):
+    await table.ana("/track set name:fatiga value:2")
+    await table.ana("/track set name:sig value:9")
+    await table.marta("/track set name:veneno value:173 character:Arturo hidden:true")
+    assert "Sigilo 6\n[dS 2] + [d+ 7] + [d− 3] + 2 (fatiga)" in await table.ana(
+        "/sombra ref:sig mod:fatiga", dice=HIT
+    )
+    assert "“veneno” is not" in (await table.ana("/sombra ref:9 mod:veneno")).refusal
+
+
+async def test_an_npcs_number_stays_private_through_a_counter_and_its_undo(table):
+    await table.ana("/track set name:oro")
+    assert (
+        await table.marta("/track change name:oro amount:Guardia.pelea character:Arturo")
+    ).public == ""
+    assert (await table.marta.press("Undo")).public == ""
+    assert (await table.marta("/track set name:oro value:173 character:Guardia")).public == ""
+    assert (await table.marta("/track remove name:oro character:Guardia")).public == ""
