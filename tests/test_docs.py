@@ -64,7 +64,7 @@ def test_commands_and_links_are_real(name):
 
 
 def test_the_notation_table_parses():
-    rows = read("rules.md").partition("## Ordinary dice")[2]
+    rows = read("rules.md").partition("## Ordinary dice")[2].partition("Unless `#`")[0]
     examples = re.findall(r"`(\d*d[^`]*|6#[^`]*)`", rows.replace("+strength", "+1"))
     assert len([notation.parse(example) for example in examples]) > 15
 

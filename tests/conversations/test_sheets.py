@@ -1,7 +1,10 @@
+import asyncio
 import json
 
 import pytest
 
+from cubilete.model.tables import Person, Place
+from cubilete.play.context import Caller
 from tests.support.workbooks import workbook
 
 ROLL = [1, 2, 3]
@@ -11,6 +14,10 @@ async def reference(player, typed, **where):
     said = await player("/sombra", ref=typed, dice=ROLL, **where)
     assert not said.refusal
     return (await player.history(**where))[-1]["value"]
+
+
+def typed_in(form):
+    return form.form["components"][0]["component"]["value"]
 
 
 async def test_pasting_into_the_form(game):
@@ -24,15 +31,94 @@ async def test_pasting_into_the_form(game):
 
 
 async def test_a_mistake_in_the_form_loses_nothing(game):
-    said = await game.ana.submit(
-        await game.ana("/sheet create name:Arturo"), "Agilidad 4\nPelea;8;4;12"
-    )
-    assert "Line 2" in said.refusal
+    said = await game.ana.submit(await game.ana("/sheet create name:Arturo"), "Pelea;8;4;12")
+    assert "Line 1" in said.refusal
     assert "No sheets" in await game.ana("/sheet list")
     await game.restart()
     form = await game.ana.press("Fix it")
-    assert form.form["components"][0]["component"]["value"] == "Agilidad 4\nPelea;8;4;12"
-    assert "You now play Arturo" in await game.ana.submit(form, "Agilidad 4\nPelea;8")
+    assert typed_in(form) == "Pelea;8;4;12"
+    assert "You now play Arturo" in await game.ana.submit(form, "Pelea;8")
+
+
+async def test_a_bad_line_is_skipped_and_can_be_mended(game):
+    text = "Nombre: Arturo\nAgilidad 4, Altura: 1,78\nCréditos: 2500\nPelea;8;4;12"
+    said = await game.ana.submit(await game.ana("/sheet create name:Arturo"), text)
+    assert "Line 2: Altura: 1,78 — 1,78 is not a whole number." in said.private
+    assert "Line 1" not in said.private
+    await game.restart()
+    form = await game.ana.press("Mend the skipped lines")
+    assert typed_in(form) == "Altura: 1,78\nCréditos: 2500\nPelea;8;4;12"
+    said = await game.ana.submit(form, "Créditos: 2500\nPelea 8 (agi)")
+    assert "Updated Arturo" in said.private
+    assert await reference(game.ana, "pelea") == 12
+    form = await game.ana.press("Mend the skipped lines")
+    assert "values go from" in (await game.ana.submit(form, "Créditos: 2600")).refusal
+    assert typed_in(await game.ana.press("Fix it")) == "Créditos: 2600"
+    assert "not a whole number" in (await game.ana("/sheet set traits:Oro 1, Talla 1,5")).refusal
+
+
+async def test_a_pasted_bestiary_is_saved_mended_and_replaced(table):
+    marta, text = table.marta, "## Lobo\nFuerza 4, Morder 9,5\n## Oso\nFuerza 9\nOro 5000"
+    said = await marta.submit(await marta("/sheet create name:Fieras npc:true"), text)
+    assert "Imported 2 sheets" in said.private
+    assert "“Fieras” was not used" in said.private
+    form = await marta.press("Mend the skipped lines")
+    assert typed_in(form) == "Name: Lobo\nMorder 9,5\nName: Oso\nOro 5000"
+    await marta.submit(form, "Name: Lobo\nMorder 9\nName: Oso\nOro 50\nName: Arturo\nSigilo 1")
+    assert await reference(marta, "Lobo.morder+Oso.oro+Arturo.sigilo") == 65
+    assert "Lobo" not in await table.ana("/sheet list")
+    again = await marta("/sheet import", file=("b.md", text.replace("4", "6").encode()))
+    assert "lose 2 traits: Morder, Oro" in again
+    await marta.press("Replace")
+    assert await reference(marta, "Lobo.fuerza") == 6
+
+
+async def test_players_and_npcs_each_have_their_own_room(table):
+    def roster(stem, count):
+        return "r.csv", "\n".join(
+            ["Nombre;Pelea", *(f"{stem}{n};1" for n in range(count))]
+        ).encode()
+
+    assert "you now play P0" in await table.eva("/sheet import", file=roster("P", 498))
+    assert "500 sheets of players" in (await table.ana("/sheet create name:Otro")).refusal
+    assert (
+        "500 NPCs" in (await table.marta("/sheet import npc:true", file=roster("N", 500))).refusal
+    )
+    assert "Imported 499" in await table.marta("/sheet import npc:true", file=roster("N", 499))
+    assert await reference(table.marta, "N498.pelea+P497.pelea") == 2
+
+
+async def test_changes_made_at_once_all_count(table):
+    place = Place(table.channel.id, guild_id=table.guild.id)
+    caller = Caller(Person(table.ana.actor.id, "Ana"), place, "en-US")
+    texts = ["Nadar 1", "Remar 2", "Bucear 4", "Cantar 8", "Oler 16"]
+    await asyncio.gather(
+        *(table.bot.engine.command(caller, "sheet set", {"traits": t}) for t in texts)
+    )
+    assert await reference(table.ana, "nadar+remar+bucear+cantar+oler") == 31
+
+
+async def test_specialities_wide_digits_and_abbreviated_modifiers(table):
+    ana = table.ana
+    await ana("/sheet set traits:Arma blanca (navaja) 7, Nadar 1, MD 3")
+    assert (await reference(ana, "navaja+１２"), await reference(ana, "１２")) == (19, 12)
+    assert "Something is missing" in (await ana("/sombra ref:²")).refusal
+    for typed, expected in [("MF", -10), ("f", -5), ("N+1", 1), ("dif", 5), ("md", 3)]:
+        await ana(f"/sombra ref:12 mod:{typed}", dice=ROLL)
+        assert ((await ana.history())[-1]["modifier"] or 0) == expected, typed
+    await table.marta("/table set language:es")
+    refusal = (await ana("/sombra ref:12 mod:aturdido")).refusal
+    assert "difícil" in refusal
+    assert "hard" not in refusal
+
+
+async def test_words_never_hide_part_of_a_roll(table):
+    for typed, counted in [("ataque +5", "1d20+5 ataque"), ("ataque + sig", "1d20+sig ataque")]:
+        refusal = (await table.ana(f"/roll dice:1d20 {typed}")).refusal
+        assert counted in refusal
+        assert f"1d20 # {typed}" in refusal
+    await table.ana("/roll dice:(agilidad/2)d6 [fuego]+sigilo [suyo] robo - a oscuras", dice=[1, 2])
+    assert (await table.ana.history())[-1]["total"] == 9
 
 
 async def test_linked_skills(table):
@@ -250,7 +336,7 @@ async def test_an_import_confirmed_late_never_overwrites_newer_values(table):
 async def test_a_mistake_in_the_edit_form_gives_the_text_back(table):
     assert (await table.dani.submit(await table.dani("/sheet edit"), "Nadar 3 4 5")).refusal
     form = await table.dani.press("Fix it")
-    assert form.form["components"][0]["component"]["value"] == "Nadar 3 4 5"
+    assert typed_in(form) == "Nadar 3 4 5"
     assert "Nadar 5" in await table.dani.submit(form, "Nadar 5")
 
 

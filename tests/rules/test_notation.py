@@ -10,7 +10,18 @@ from cubilete_rules.notation import NotationError, Problem, parse, roll
 from tests.support.cases import cases
 from tests.support.second_opinion import d20
 
-PIECES = [*"0123456789d#%F+-*/×()<>=! \tñ²٣İ", "kh", "kl", "dl", "ro", "r", "t", "d6", "2d10", "<="]
+PIECES = [
+    *"0123456789d#%F+-*/×x[]()<>=! \tñ²٣İ",
+    "kh",
+    "kl",
+    "dl",
+    "ro",
+    "r",
+    "t",
+    "d6",
+    "2d10",
+    "<=",
+]
 
 
 def seeded_die(seed):

@@ -1,7 +1,9 @@
 import io
 import json
 import zipfile
+from datetime import date
 
+import openpyxl
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -10,7 +12,7 @@ from cubilete.language.i18n import Words
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
 from cubilete.sheet_data import native
-from cubilete.sheet_data.reader import read_edited, read_file, read_text
+from cubilete.sheet_data.reader import read_changes, read_edited, read_file, read_text
 from cubilete.sheet_data.sheet import Counter, Portable
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.sheet_data.writing import to_csv, to_line
@@ -19,26 +21,47 @@ from tests.support.workbooks import workbook
 
 
 def lines_of(sheet):
-    return [to_line(trait) for trait in sheet.traits]
+    return [to_line(part) for part in sheet.parts]
+
+
+def only(reading):
+    [character] = reading.characters
+    return character.sheet
 
 
 def refusal(name, data):
     with pytest.raises(UserError) as caught:
-        read_file(name, data).sheets()
+        read_file(name, data)
     return caught.value
 
 
-@pytest.mark.parametrize("case", cases("sheets", "reads"), ids=lambda case: case["text"][:30])
+def short(case):
+    return case["text"][:30]
+
+
+@pytest.mark.parametrize("case", cases("sheets", "reads"), ids=short)
 def test_what_is_read_and_what_is_skipped(case):
-    [sheet], skipped = read_text(case["text"]).sheets()
-    assert lines_of(sheet) == case["gives"]
-    assert [line.number for line in skipped] == case.get("skips", [])
+    reading = read_text(case["text"])
+    assert (only(reading).name, lines_of(only(reading))) == (case.get("name"), case["gives"])
+    assert [line.number for line in reading.skipped] == case.get("skips", [])
 
 
-@pytest.mark.parametrize("case", cases("sheets", "refuses"), ids=lambda case: case["text"][:30])
-def test_what_is_refused_names_the_line_and_the_cause(case):
-    error = refusal("a.txt", case["text"].encode())
-    assert (error.values["line"], error.values["cause"].key) == (case["line"], case["cause"])
+@pytest.mark.parametrize("case", cases("bestiaries", "reads"), ids=short)
+def test_each_creature_gets_a_sheet(case):
+    reading = read_text(case["text"])
+    assert {c.sheet.name: lines_of(c.sheet) for c in reading.characters} == case["gives"]
+    assert [line.number for line in reading.skipped] == case.get("skips", [])
+
+
+@pytest.mark.parametrize("case", cases("sheets", "mistakes"), ids=short)
+def test_a_mistake_is_skipped_in_a_paste_and_refused_in_a_change(case):
+    text, expected = f"{case['text']}\n\nRemar 2", (case["line"], case["cause"])
+    reading = read_text(text)
+    assert "Remar: 2" in lines_of(only(reading))
+    assert [(line.number, line.cause.key) for line in reading.skipped if line.cause] == [expected]
+    with pytest.raises(UserError) as caught:
+        read_changes(text, Portable("Berta", Traits()))
+    assert (caught.value.values["line"], caught.value.values["cause"].key) == expected
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
@@ -68,23 +91,13 @@ def test_encodings_and_line_ends(encoding, end):
         "LÓGICA PURA",
     ]
     text = end.join(f"{name};6" for name in names)
-    [sheet], _ = read_file("a.csv", text.encode(encoding)).sheets()
+    sheet = only(read_file("a.csv", text.encode(encoding)))
     assert [trait.name for trait in sheet.traits] == names
 
 
 def test_windows_bullets_and_dashes_are_not_mac_letters():
-    [sheet], _ = read_file("a.txt", "• Pelea – 8\r\n• Lógica — 6".encode("cp1252")).sheets()
+    sheet = only(read_file("a.txt", "• Pelea – 8\r\n• Lógica — 6".encode("cp1252")))
     assert lines_of(sheet) == ["Pelea: 8", "Lógica: 6"]
-
-
-def test_a_roster_with_a_title_gaps_and_a_column_of_text():
-    text = "Enemigos\nNombre;Tipo;Trepar;Nadar\nRata 2;bestia;11;3\nJefe;;;4,0\nTotal;;11;7"
-    sheets, skipped = read_text(text).sheets()
-    assert {s.name: lines_of(s) for s in sheets} == {
-        "Rata 2": ["Trepar: 11", "Nadar: 3"],
-        "Jefe": ["Nadar: 4"],
-    }
-    assert [line.text for line in skipped] == ["Enemigos", "Tipo bestia", "Total;;11;7"]
 
 
 def test_a_workbook_with_several_worksheets():
@@ -92,8 +105,29 @@ def test_a_workbook_with_several_worksheets():
         [["Guardado el 2026-01-01"]],
         [[None, "Ficha de Berta"], [None, "Fuerza", "5", None, "Trepar", 9.0]],
     )
-    [sheet], _ = read_file("a.xlsx", data).sheets()
+    sheet = only(read_file("a.xlsx", data))
     assert (sheet.name, lines_of(sheet)) == ("Berta", ["Fuerza: 5", "Trepar: 9"])
+
+
+def test_a_workbook_shows_what_excel_shows_and_ignores_empty_formatted_cells():
+    book = openpyxl.Workbook()
+    for row in [["Trepar", 0.3], ["Alta", date(2026, 1, 2)], ["Vida", "=3*7"], ["Nadar", 4]]:
+        book.active.append(row)
+    book.active["B1"].number_format = "0%"
+    for row in range(5, 30):
+        book.active.cell(row, 16_000).number_format = "0.00"
+    book.create_sheet().append(["Oculto", 1])
+    book.worksheets[1].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    reading = read_file("a.xlsx", data.getvalue())
+    assert lines_of(only(reading)) == ["Trepar: 30", "Nadar: 4"]
+    assert [line.text for line in reading.skipped] == ["Alta | 2026-01-02", "Vida | =3*7"]
+    assert reading.skipped[1].cause.key == "reader.uncalculated"
+
+
+def test_a_csv_export_keeps_the_npc_flag():
+    sheet = Portable("Rata", Traits([Trait("Morder", 3)]), npc=True)
+    assert only(read_file("a.csv", to_csv(sheet, ";").encode())).npc
 
 
 def zipped(size):
@@ -117,6 +151,7 @@ def ours(**fields):
         (zipped(1), "reader.damaged_workbook"),
         (workbook([["Vida", "=3*7"]]), "reader.at"),
         (b"A = B + 1\nB = A + 1", "reader.at"),
+        (workbook([[*[None] * 16_000, 1]] * 13), "reader.too_many_cells"),
         (b"{", "reader.bad_json"),
         (b"[" * 100_000, "reader.bad_json"),
         (b'{"Pelea": 8}', "reader.foreign_json"),
@@ -132,10 +167,23 @@ def test_files_that_are_refused(data, key):
 
 def test_formulas_may_chain_through_a_whole_sheet():
     text = "\n".join([*(f"R{n} = R{n + 1} + 1" for n in range(299)), "R299 1"])
-    [sheet], _ = read_text(text).sheets()
+    sheet = only(read_text(text))
     assert sheet.traits.value("R0") == 300
 
 
+WORDS = [
+    "Nombre",
+    "valor",
+    "Pelea",
+    "Armas",
+    "daño",
+    "#",
+    "**",
+    "Fuerza 5",
+    "Nombre: A\n",
+    "1d6",
+    ", ",
+]
 words = st.text("bcfgjklmpqrtvwzñáüÉ", min_size=3, max_size=8)
 names = st.builds(
     str.format, st.sampled_from(["{}", "{} {}", "{}-{}", "{} 2", "{} (x{})"]), words, words
@@ -164,11 +212,11 @@ def sheets(draw):
 @given(sheets(), st.sampled_from(",;"))
 def test_every_format_round_trips(sheet, separator):
     assert native.to_json(native.from_json(native.to_json(sheet))) == native.to_json(sheet)
-    [again], _ = read_file("a.csv", to_csv(sheet, separator).encode()).sheets()
+    again = only(read_file("a.csv", to_csv(sheet, separator).encode()))
     assert (list(again.traits), again.counters) == (list(sheet.traits), sheet.counters)
     text = "\n".join(lines_of(sheet))
     assert list(read_edited(text, sheet).sheet.traits) == list(sheet.traits)
-    assert list(read_text(text).sheets()[0][0].traits) == list(sheet.traits)
+    assert list(only(read_text(text)).traits) == list(sheet.traits)
 
 
 @given(
@@ -185,19 +233,19 @@ def test_every_format_round_trips(sheet, separator):
 )
 def test_any_usual_layout_gives_the_same_numbers(pairs, shape, between):
     assume("\n" in between or not any(mark in shape for mark in ";,\t"))
-    [sheet], _ = read_text(between.join(shape.format(*pair) for pair in pairs)).sheets()
+    sheet = only(read_text(between.join(shape.format(*pair) for pair in pairs)))
     assert [(trait.name, trait.number) for trait in sheet.traits] == pairs
 
 
 @given(
     st.binary(max_size=60)
-    | st.lists(
-        st.sampled_from([*'Ab 12,;:=()"-\n\t.*|{', "Nombre", "valor", "Pelea"]), max_size=25
-    ).map(lambda p: "".join(p).encode())
+    | st.lists(st.sampled_from([*'Ab 12,;:=()"-\n\t.*|{', *WORDS]), max_size=25).map(
+        lambda p: "".join(p).encode()
+    )
 )
 def test_any_file_gives_a_sheet_or_an_error_that_can_be_worded(data):
     try:
-        sheets, _ = read_file("a", data).sheets()
+        sheets = [character.sheet for character in read_file("a", data).characters]
     except UserError as error:
         worded = Words("es", "es").mistake(error)
     else:

@@ -37,6 +37,11 @@ class Bound(NamedTuple):
     changed: list[Part]
     skipped: list[Line]
 
+    @property
+    def kept(self) -> list[Part]:
+        changed = set(self.changed)
+        return [part for part in self.sheet.parts if part not in changed]
+
 
 def bind(
     entries: Sequence[Entry], weapons: Sequence[WeaponEntry] = (), onto: Portable = _BLANK

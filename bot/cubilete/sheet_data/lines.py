@@ -19,6 +19,10 @@ class Line:
         # A fresh error, since a raised one keeps every frame alive.
         return Line(self.number, self.text, UserError(cause.key, **cause.values))
 
+    def instead_of(self, parts: "Iterable[Line]") -> "Line":
+        """The whole line as it was written, once all its parts were skipped."""
+        return Line(self.number, self.text, next((p.cause for p in parts if p.cause), None))
+
     def error(self, cause: UserError) -> UserError:
         return UserError("reader.at", line=self.number, text=shorten(self.text, 80), cause=cause)
 
@@ -45,10 +49,11 @@ def once_each(skipped: Iterable[Line]) -> list[Line]:
     for line in sorted(skipped, key=lambda line: line.number):
         parts.setdefault(line.number, []).append(line)
     return [
-        Line(
-            number,
-            ", ".join(dict.fromkeys(part.text for part in same)),
-            next((part.cause for part in same if part.cause), None),
-        )
+        Line(number, _together([part.text for part in same])).instead_of(same)
         for number, same in parts.items()
     ]
+
+
+def _together(texts: list[str]) -> str:
+    longest = max(texts, key=len)
+    return ", ".join(dict.fromkeys(t for t in texts if t == longest or t not in longest[:400]))

@@ -46,7 +46,7 @@ def to_json(sheet: Portable) -> str:
 
 
 def looks_like_json(text: str) -> bool:
-    return re.match(r'[\s\ufeff]*(\{|\[\s*[\[{"\]])', text) is not None
+    return re.match(r'[\s\ufeff]*+(\{|\[\s*+(?:[{"\]]|\[(?![^\W\d])))', text) is not None
 
 
 def from_json(text: str) -> Portable:

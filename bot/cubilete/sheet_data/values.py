@@ -16,6 +16,7 @@ from cubilete.sheet_data.terms import Level, Scope, Terms
 from cubilete.sheet_data.traits import checked_number
 from cubilete_rules import notation
 from cubilete_rules.notation import NotationError
+from cubilete_rules.notation.errors import HiddenTermError
 from cubilete_rules.notation.evaluate import calculate
 from cubilete_rules.notation.parser import parse_arithmetic
 from cubilete_rules.notation.tree import (
@@ -76,6 +77,8 @@ def read_dice(text: str, scope: Scope) -> tuple[notation.Expression, Mapping[str
     terms = Terms(scope, dice=True)
     try:
         expression = notation.parse(text, names=partial(read_name, terms, words_may_follow=True))
+    except HiddenTermError as error:
+        raise UserError("notation.either", roll=error.as_roll, words=error.as_words) from None
     except NotationError as error:
         raise explain(error, text, dice=True) from None
     shown = Amount(None, write_once(expression, terms.show), write_once(expression), terms.secret)

@@ -1,18 +1,18 @@
 """Sheets and their counters. Every look-up names the table, so nothing crosses tables."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
-from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
 from cubilete.model.tables import Person, Table
 from cubilete.model.turns import Condition
 from cubilete.sheet_data.native import trait_objects
-from cubilete.sheet_data.sheet import Counter, Listing, SavedRoll, Sheet, Weapon
+from cubilete.sheet_data.sheet import Counter, Listing, Portable, SavedRoll, Sheet, Weapon
 from cubilete.sheet_data.traits import Traits, shared_trait
 from cubilete.store import tables
 from cubilete.store.columns import columns_for, row_of, to_json
@@ -81,10 +81,61 @@ def listing(db: Connection, table_id: int, *, fight: int = 0) -> list[Listing]:
 
 def add(db: Connection, table: Table, name: str, owner: Person | None, traits: Traits) -> Sheet:
     tables.save(db, table)
-    values = {"table_id": table.id, "name": name, "version": 1, "active": False}
-    values |= {"owner_id": owner and owner.id, "owner_name": owner.name if owner else ""}
-    values |= {"traits": _stored(traits)}
+    values = _new_row(table, name, owner) | {"traits": _stored(traits)}
     return _sheet(db.execute(insert(sheets).returning(*_SHEETS.selected_columns), values).one())
+
+
+class Contents(NamedTuple):
+    """A sheet's lines as they are stored, made ready outside the write."""
+
+    traits: str
+    weapons: tuple[Weapon, ...]
+    saved_rolls: tuple[SavedRoll, ...]
+
+    @classmethod
+    def of(cls, sheet: Portable) -> "Contents":
+        return cls(_stored(sheet.traits), sheet.weapons, sheet.saved_rolls)
+
+
+def add_all(
+    db: Connection, table: Table, new: Sequence[tuple[str, Person | None, Contents]]
+) -> list[int]:
+    """The ids of the new sheets, each given as its name, its owner and its contents."""
+    if not new:
+        return []
+    tables.save(db, table)
+    rows = [_new_row(table, name, owner) | contents._asdict() for name, owner, contents in new]
+    db.execute(insert(sheets), rows)
+    # Writes to a table never overlap, so its newest sheets are these.
+    newest = select(sheets.c.id).where(_AT_TABLE).order_by(sheets.c.id.desc()).limit(len(new))
+    return sorted(db.scalars(newest, {"table": table.id}))
+
+
+def _new_row(table: Table, name: str, owner: Person | None) -> dict[str, object]:
+    row: dict[str, object] = {"table_id": table.id, "name": name, "version": 1, "active": False}
+    return row | {"owner_id": owner and owner.id, "owner_name": owner.name if owner else ""}
+
+
+def rewrite_all(db: Connection, table_id: int, contents: Mapping[int, Contents]) -> None:
+    """As `rewrite` does, for whole sheets by their ids."""
+    copies = select(sheets.c.id, sheets.c.copy_of).where(_AT_TABLE, sheets.c.copy_of.is_not(None))
+    family = [*((id_, id_) for id_ in contents), *db.execute(copies, {"table": table_id})]
+    rows = [{"sheet": id_, **contents[of]._asdict()} for id_, of in family if of in contents]
+    if rows:
+        chosen = update(sheets).where(sheets.c.id == bindparam("sheet"))
+        db.execute(chosen.values(version=sheets.c.version + 1), rows)
+
+
+def versions(db: Connection, table_id: int) -> dict[int, int]:
+    query = select(sheets.c.id, sheets.c.version).where(_AT_TABLE)
+    return {row.id: row.version for row in db.execute(query, {"table": table_id})}
+
+
+def count(db: Connection, table_id: int, *, npc: bool) -> int:
+    """The NPCs, or the players' sheets. A fight's passing combatants do not count."""
+    whose = sheets.c.owner_id.is_(None) if npc else sheets.c.owner_id.is_not(None)
+    query = select(func.count()).where(_AT_TABLE, whose, sheets.c.fight.is_(None))
+    return db.execute(query, {"table": table_id}).scalar_one()
 
 
 def _change(db: Connection, sheet_id: int, **values: object) -> None:

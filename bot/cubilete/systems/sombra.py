@@ -13,7 +13,7 @@ from cubilete.model.views import RollView
 from cubilete.systems.system import Contests, Faces, Fighting, System, Terms, Throw, roll_under
 from cubilete_rules import Die, Verdict, Winner, fights, odds, sombra
 
-_GRADES = re.compile(r"(?<![\w.])([0-9]{0,6})\s*GD\b", re.IGNORECASE)
+_GRADES = re.compile(r"(?<![\w.])(\d{0,6})\s*GD\b", re.IGNORECASE)
 
 
 def _expand_grades(text: str) -> str:

@@ -25,6 +25,10 @@ class Problem(StrEnum):
     REPEAT_COUNT = "repeat_count"
     DICE_COUNT = "dice_count"
     SIDE_COUNT = "side_count"
+    HIDDEN_TERM = "hidden_term"
+    FOREIGN_MODIFIER = "foreign_modifier"
+    ADVANTAGE = "advantage"
+    DETACHED_EXPLOSION = "detached_explosion"
 
 
 class NotationError(ValueError):
@@ -37,3 +41,12 @@ class NotationError(ValueError):
         self.problem = problem
         self.position = position
         self.limit = limit
+
+
+class HiddenTermError(NotationError):
+    """The words after a roll hold more of it. The text could be meant in either of two ways."""
+
+    def __init__(self, position: int, as_roll: str, as_words: str) -> None:
+        super().__init__(Problem.HIDDEN_TERM, position)
+        self.as_roll = as_roll
+        self.as_words = as_words

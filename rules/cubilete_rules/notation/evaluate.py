@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from types import MappingProxyType
 
 from cubilete_rules import dsharp
@@ -11,6 +12,7 @@ from cubilete_rules.notation.errors import MAX_DICE, MAX_NUMBER, NotationError, 
 from cubilete_rules.notation.tree import (
     COMPARISONS,
     Brackets,
+    Counted,
     Dice,
     Expression,
     Leaf,
@@ -93,7 +95,7 @@ class _Throw:
             return -self.value(node.operand)
         if isinstance(node, Brackets):
             return self.value(node.inner)
-        value, shown = self.leaf(node)
+        value, shown = self.counted(node) if isinstance(node, Counted) else self.leaf(node)
         self.shown.append(shown.replace("-", "−"))
         return value
 
@@ -106,6 +108,13 @@ class _Throw:
         if abs(value) > MAX_NUMBER:
             raise NotationError(Problem.TOO_LARGE, limit=MAX_NUMBER)
         return value
+
+    def counted(self, node: Counted) -> tuple[int, str]:
+        count = self.value(node.count)
+        if count < 1:
+            raise NotationError(Problem.DICE_COUNT, limit=MAX_DICE)
+        value, shown = self.leaf(replace(node.dice, count=count))
+        return value, f"{node.dice} {shown}"
 
     def leaf(self, node: Leaf) -> tuple[int, str]:
         if isinstance(node, Name):
@@ -139,11 +148,14 @@ class _Pool:
     def settle(self) -> tuple[int, str]:
         if not self.dice.modifiers:
             return sum(self.rolled), str(self.rolled)
-        for modifier in self.dice.modifiers:
-            if modifier.kind in ("!", "r", "ro"):
-                self.roll_more(modifier)
-            elif modifier.kind != "t":
-                self.keep_or_drop(modifier)
+        for kind, run in groupby(self.dice.modifiers, key=lambda modifier: modifier.kind):
+            if kind in ("!", "r", "ro"):
+                self.roll_more(kind, list(run))
+            elif kind == "!!":
+                self.compound()
+            elif kind != "t":
+                for modifier in run:
+                    self.keep_or_drop(modifier)
         kept = [self.rolled[index] for index in self.kept()]
         last = self.dice.modifiers[-1]
         total = sum(map(last.matches, kept)) if last.kind == "t" else sum(kept)
@@ -152,15 +164,24 @@ class _Pool:
     def kept(self) -> list[int]:
         return [index for index in range(len(self.rolled)) if index not in self.dropped]
 
-    def roll_more(self, modifier: Modifier) -> None:
-        marked = self.exploded if modifier.kind == "!" else self.dropped
+    def roll_more(self, kind: str, modifiers: list[Modifier]) -> None:
+        """Neighbours of one kind act together, so `r1r4` leaves neither a 1 nor a 4."""
+        marked = self.exploded if kind == "!" else self.dropped
         waiting = self.kept()
         for index in waiting:  # it grows as new dice arrive
-            if modifier.matches(self.rolled[index]):
+            if any(modifier.matches(self.rolled[index]) for modifier in modifiers):
                 marked.add(index)
                 self.rolled.append(self.worth[self.draw(self.dice.sides) - 1])
-                if modifier.kind != "ro":
+                if kind != "ro":
                     waiting.append(len(self.rolled) - 1)
+
+    def compound(self) -> None:
+        for index in self.kept():
+            last = self.rolled[index]
+            while last == self.worth[-1]:
+                self.exploded.add(index)
+                last = self.worth[self.draw(self.dice.sides) - 1]
+                self.rolled[index] += last
 
     def keep_or_drop(self, modifier: Modifier) -> None:
         ordered = sorted(self.kept(), key=self.rolled.__getitem__, reverse=modifier.kind[1] == "h")

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from cubilete_rules.notation import errors
 from cubilete_rules.notation.errors import NotationError, Problem
+from cubilete_rules.notation.evaluate import calculate
+from cubilete_rules.notation.reason import check_reason
 from cubilete_rules.notation.tree import (
     Brackets,
+    Counted,
     Dice,
     DSharp,
     Expression,
@@ -28,28 +34,26 @@ The name is a label for a number, or an expression to roll in its place.
 
 # One character for one, so that positions still point into the original.
 _PLAIN = str.maketrans("×·⋅∙÷−‐‑‒–—―", "****/-------")
+_PLAIN |= {0xFEE0 + code: code for code in range(0x21, 0x7F)}  # the full-width forms
 _LETTER = r"[^\W\d_]"
 _THRESHOLD = r"(?:<=|>=|[≤≥=<>])?-?[0-9]+"
-_ONE_MODIFIER = rf"(?:k[hl]?|d[hl])[0-9]*|!|ro?{_THRESHOLD}|t[0-9]+"
+_ONE_MODIFIER = rf"(?:k[hl]?|d[hl])[0-9]*|(?<=[\d!%f])d[0-9]+|!|ro?{_THRESHOLD}|t[0-9]+"
 
 _NUMBER = re.compile(r"[0-9]+")
 _REPEATS = re.compile(r"\s*([0-9]+)\s*#")
 # Modifiers count only as a whole word, which is how "2d6 daño" and "2d6 kárate" keep their reason.
-_MODIFIER_RUN = re.compile(rf"\s*((?>{_ONE_MODIFIER})+)(?!\w)", re.IGNORECASE)
+_MODIFIER_RUN = re.compile(rf"\s*((?>{_ONE_MODIFIER})+)(?:(?!\w)|(?=x[0-9]))", re.IGNORECASE)
 _DICE = re.compile(
     rf"([0-9]*)d([0-9]+|%|#|f(?=(?>{_ONE_MODIFIER})*(?!{_LETTER})))",
     re.IGNORECASE,
 )
-_MODIFIER = re.compile(r"(k[hl]?|d[hl]|!|ro?|t)(<=|>=|[≤≥=<>])?(-?[0-9]+)?")
+_MODIFIER = re.compile(r"(k[hl]?|d[hl]?|!!?|ro?|t)(<=|>=|[≤≥=<>])?(-?[0-9]+)?")
 _COMPARISON = re.compile(r"<=|>=|==?(?![<>])|[≤≥<>]")
-_LIKE_NOTATION = re.compile(
-    rf"(?![(\[#]\s*{_LETTER})[-+*/()\[\]<>=≤≥!#%^,.0-9]"
-    r"|(?:d\s*[0-9%#]|x\s*[0-9]|(?:k[hl]?|d[hl]|ro?|rr|t)\s*[0-9<>=]|e[0-9<>=])"
-    r"|(?:df?|ro?|t)\s*$|df\b",
-    re.IGNORECASE,
-)
-# The sum goes on after a word, as in "2d6 daño + 1d4". "espada +1" is only a name.
-_SUM_GOES_ON = re.compile(r"[-+*/]\s*[0-9]*d[0-9%#]|[+*]\s+[0-9]", re.IGNORECASE)
+_LABEL = re.compile(rf"\s*(\[\s*{_LETTER}[^\[\]]*\])")
+# "2d6 x2" is left out, since it may ask for two rolls.
+_TIMES = re.compile(r"(?:(?<! )x|(?<= )x )(?=[0-9]++(?!d))", re.IGNORECASE)
+_WORDS = re.compile(rf"\s+[(¡¿\"']?{_LETTER}")
+_ALIASES = {"k": "kh", "d": "dl"}
 
 
 def parse(text: str, *, names: NameReader | None = None) -> Expression:
@@ -90,6 +94,7 @@ class _Parser:
         self.depth = 0
         self.dice_count = 0
         self.has_dsharp = False
+        self.labels: list[str] = []
         self.last_inlined: Brackets | None = None
 
     def peek(self) -> str:
@@ -118,17 +123,20 @@ class _Parser:
         return Expression(root, comparison, repeats, self.comment())
 
     def comment(self) -> str:
-        if not self.peek():
-            return ""
-        like_notation = (
-            not self.text[self.at - 1].isspace()
-            or not self.dice_count  # "3 dados de 6" is not a roll of 3
-            or _LIKE_NOTATION.match(self.text, self.at)
-            or (self.peek() != "#" and _SUM_GOES_ON.search(self.text, self.at))
-        )
-        if like_notation:
-            raise NotationError(Problem.UNEXPECTED, self.at)
-        return self.original[self.at :].removeprefix("#").strip()
+        if self.peek():
+            # "3 dados de 6" is not a roll of 3
+            if not (self.text[self.at - 1].isspace() and self.dice_count):
+                raise NotationError(Problem.UNEXPECTED, self.at)
+            check_reason(self.text, self.at, self.find_name)
+        return " ".join([*self.labels, self.original[self.at :].removeprefix("#").strip()]).strip()
+
+    def find_name(self, start: int, whole: bool) -> int | None:
+        with suppress(Exception):  # a reader may raise its own error for a name that it lacks
+            if self.names and (found := self.names(self.text, start)):
+                meant, end = found
+                shortened = isinstance(meant, str) and len(meant) > end - start
+                return None if whole and shortened else end
+        return None
 
     def sum(self) -> Node:
         node = self.product()
@@ -139,22 +147,30 @@ class _Parser:
 
     def product(self) -> Node:
         node = self.signed()
-        while (symbol := self.peek()) in ("*", "/"):
+        while (symbol := self.peek()) in ("*", "/") or self.at_times():
             self.at += 1
-            node = Operation(symbol, node, self.signed())
+            node = Operation("/" if symbol == "/" else "*", node, self.signed())
         return node
+
+    def at_times(self) -> bool:
+        return bool(self.dice_count and _TIMES.match(self.text, self.at))
 
     def signed(self) -> Node:
         negative = False
         while (symbol := self.peek()) in ("+", "-"):
             self.at += 1
             negative ^= symbol == "-"
-        return Negative(self.operand()) if negative else self.operand()
+        node = self.operand()
+        while self.dice_allowed and (label := self.take(_LABEL)):
+            self.labels.append(self.original[label.start(1) : label.end()])
+        return Negative(node) if negative else node
 
     def operand(self) -> Node:
         start = self.at
         if self.peek() == "(":
-            return self.brackets()
+            node = self.brackets()
+            counts = self.dice_allowed and self.text.startswith(("d", "D"), self.at)
+            return self.counted(node, start) if counts else node
         if self.dice_allowed and (found := self.take(_DICE)):
             return self.dice(int(found[1] or 1), found[2].lower(), start)
         if self.names and (name := self.names(self.text, start)):
@@ -166,12 +182,25 @@ class _Parser:
             return Number(int(found[0]))
         raise NotationError(Problem.EXPECTED_VALUE, start)
 
+    def counted(self, count: Node, start: int) -> Node:
+        found = self.take(_DICE)
+        if found is None:
+            raise NotationError(Problem.UNEXPECTED, self.at)
+        if not any(leaves(count)):
+            return self.dice(calculate(count, {}), found[2].lower(), start)
+        dice = self.dice(1, found[2].lower(), start)
+        if not isinstance(dice, Dice):
+            raise NotationError(Problem.PLAIN_DSHARP_ONLY, start)
+        return Counted(count, replace(dice, count=0))
+
     def inlined(self, node: Node, start: int) -> Node:
         for leaf in leaves(node):
             if isinstance(leaf, DSharp) and self.has_dsharp:
                 raise NotationError(Problem.PLAIN_DSHARP_ONLY, start)
             self.has_dsharp |= isinstance(leaf, DSharp)
-            self.dice_count += leaf.count if isinstance(leaf, Dice) else isinstance(leaf, DSharp)
+            self.dice_count += (
+                max(leaf.count, 1) if isinstance(leaf, Dice) else isinstance(leaf, DSharp)
+            )
         self.last_inlined = Brackets(node)
         return self.last_inlined if isinstance(node, Operation) else node
 
@@ -208,33 +237,43 @@ class _Parser:
     def modifiers(self, dice: Dice) -> tuple[Modifier, ...]:
         found: list[Modifier] = []
         while run := self.take(_MODIFIER_RUN):
+            detached = run[1] == "!" != run[0] and not _MODIFIER_RUN.match(self.text, self.at)
+            if detached and _WORDS.match(self.text, self.at):  # a comment, in some bots
+                raise NotationError(Problem.DETACHED_EXPLOSION, run.start(1))
             for match in _MODIFIER.finditer(run[1].lower()):
                 position = run.start(1) + match.start()
-                kinds = {earlier.kind for earlier in found}
-                # Nothing follows a count of successes, and "!!" means other things in other bots.
-                if "t" in kinds or (match[1] == "!" and "!" in kinds):
+                kinds = {earlier.kind[0] for earlier in found}
+                # Nothing follows a count of successes, and dice explode in one way only.
+                if "t" in kinds or (match[1][0] == "!" and "!" in kinds):
                     raise NotationError(Problem.UNEXPECTED, position)
                 found.append(_modifier(match, dice, position))
+                if _is_endless(found, dice):
+                    raise NotationError(Problem.ENDLESS, position)
         return tuple(found)
 
 
 def _modifier(match: re.Match[str], dice: Dice, position: int) -> Modifier:
-    kind, number = "kh" if match[1] == "k" else match[1], int(match[3] or 1)
+    kind, number = _ALIASES.get(match[1], match[1]), int(match[3] or 1)
     if kind == "t":
         return Modifier(kind, number, ">=")
-    if kind == "!":
-        modifier = Modifier(kind, dice.values[-1])
-    else:
-        modifier = Modifier(kind, number, _comparison(match[2] or "=", position + len(match[1])))
-    if (
-        kind in ("!", "r")
-        and modifier.matches(dice.values[0])
-        and modifier.matches(dice.values[-1])
-    ):
-        raise NotationError(Problem.ENDLESS, position)
+    if kind[0] == "!":
+        return Modifier(kind, dice.values[-1])
     if kind[0] in "kd" and number < 1:
         raise NotationError(Problem.KEEP_COUNT, position)
-    return modifier
+    if match[1] == "d" and number >= dice.count:  # "1d20d6" has lost its plus sign
+        raise NotationError(Problem.UNEXPECTED, position)
+    return Modifier(kind, number, _comparison(match[2] or "=", position + len(match[1])))
+
+
+def _is_endless(modifiers: list[Modifier], dice: Dice) -> bool:
+    """Whether the last modifier, with those of its kind just before it, takes in every face."""
+    kind = modifiers[-1].kind
+    if kind not in ("!", "!!", "r"):
+        return False
+    run = list(takewhile(lambda modifier: modifier.kind == kind, reversed(modifiers)))
+    # The lowest face that none takes in, if there is one, is the first or follows a threshold.
+    faces = [dice.values[0], *(m.number + 1 for m in run if m.number + 1 in dice.values)]
+    return all(any(modifier.matches(face) for modifier in run) for face in faces)
 
 
 def _comparison(symbol: str, position: int) -> str:

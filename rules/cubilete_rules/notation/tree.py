@@ -25,7 +25,7 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Modifier:
-    """One of `kh kl dh dl ! r ro t`, with its count or threshold."""
+    """One of `kh kl dh dl ! !! r ro t`, with its count or threshold."""
 
     kind: str
     number: int
@@ -35,8 +35,8 @@ class Modifier:
         return COMPARISONS[self.comparison](value, self.number)
 
     def __str__(self) -> str:
-        if self.kind == "!":
-            return "!"
+        if self.kind in ("!", "!!"):
+            return self.kind
         shown = self.comparison if self.kind in ("r", "ro") and self.comparison != "=" else ""
         return f"{self.kind}{shown}{self.number}"
 
@@ -44,6 +44,7 @@ class Modifier:
 @dataclass(frozen=True, slots=True)
 class Dice:
     count: int
+    """0 inside a `Counted`."""
     sides: int
     fudge: bool = False
     modifiers: tuple[Modifier, ...] = ()
@@ -55,7 +56,7 @@ class Dice:
 
     def __str__(self) -> str:
         sides = "F" if self.fudge else self.sides
-        return f"{self.count}d{sides}{''.join(map(str, self.modifiers))}"
+        return f"{self.count or ''}d{sides}{''.join(map(str, self.modifiers))}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +82,16 @@ class Operation:
     right: "Node"
 
 
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """Dice whose number is worked out first, as in `(1d4)d6`."""
+
+    count: "Node"
+    dice: Dice
+
+
 Leaf = Name | Dice | DSharp
-Node = Number | Leaf | Negative | Brackets | Operation
+Node = Number | Leaf | Negative | Brackets | Operation | Counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +124,8 @@ def write(node: Node, leaf: Callable[[Leaf], str] = _label) -> str:
         return f"−{write(node.operand, leaf)}"
     if isinstance(node, Brackets):
         return f"({write(node.inner, leaf)})"
+    if isinstance(node, Counted):
+        return write(node.count, leaf) + leaf(node.dice)
     return leaf(node)
 
 
@@ -138,6 +149,8 @@ def signed_names(node: Node, sign: int = 1) -> Iterator[tuple[Name, int]]:
         yield from signed_names(node.operand, -sign)
     elif isinstance(node, Brackets):
         yield from signed_names(node.inner, sign)
+    elif isinstance(node, Counted):
+        yield from signed_names(node.count, sign)
 
 
 def leaves(node: Node) -> Iterator[Leaf]:
@@ -148,6 +161,8 @@ def leaves(node: Node) -> Iterator[Leaf]:
         yield from leaves(node.operand)
     elif isinstance(node, Brackets):
         yield from leaves(node.inner)
+    elif isinstance(node, Counted):
+        yield from (*leaves(node.count), node.dice)
     elif not isinstance(node, Number):
         yield node
 

@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from cubilete.features.sheets import actions, editing, files, routes, showing, weapons
+from cubilete.features.sheets import (
+    actions,
+    creating,
+    editing,
+    files,
+    importing,
+    mending,
+    routes,
+    showing,
+    weapons,
+)
 from cubilete.model import limits
 from cubilete.play.context import reads, writes
 from cubilete.play.options import (
@@ -16,17 +26,17 @@ from cubilete.play.options import (
     flag,
     user,
 )
-from cubilete.play.wiring import command, reading, writing
+from cubilete.play.wiring import command, in_steps, reading, writing
 
 _TRAITS = Option("traits", Kind.PASTE, maximum=limits.PASTE_LENGTH)
 
 COMMANDS = (
-    command("sheet create", writes(editing.create), NAME.required, _TRAITS, flag("npc")),
+    command("sheet create", creating.create, NAME.required, _TRAITS, flag("npc")),
     command("sheet show", reads(showing.show), ANY_CHARACTER),
-    command("sheet set", writes(editing.set_), replace(_TRAITS, about="set").required, CHARACTER),
+    command("sheet set", editing.set_, replace(_TRAITS, about="set").required, CHARACTER),
     command(
         "sheet unset",
-        writes(editing.unset),
+        editing.unset,
         Option("traits", about="unset", complete=editing.complete_trait).required,
         CHARACTER,
     ),
@@ -64,9 +74,11 @@ HANDLERS = (
     reading(routes.Page, showing.turn_page),
     reading(routes.ListPage, actions.turn_list),
     writing(routes.RollTrait, showing.roll_trait),
-    writing(routes.Create, editing.create_from_form),
-    writing(routes.Edit, editing.edit_from_form),
+    in_steps(routes.Create, creating.from_form),
+    in_steps(routes.Edit, editing.edit_from_form),
     reading(routes.Retry, editing.retry),
     writing(routes.Delete, actions.confirm_delete),
-    writing(routes.Import, files.confirm_import),
+    in_steps(routes.Import, importing.confirm),
+    reading(routes.OpenSkipped, mending.open_form),
+    in_steps(routes.Mend, mending.mend),
 )

@@ -1,159 +1,134 @@
-"""Writing traits by hand: `/sheet create`, `set`, `unset` and `edit`, and their forms."""
+"""Changing a sheet by hand: `/sheet set`, `unset` and `edit`. One mistake changes nothing."""
 
-from dataclasses import replace
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
-from cubilete.features.sheets import reports, routes
-from cubilete.features.sheets.actions import check_name_is_free, noted
-from cubilete.features.sheets.saving import check_may_create, rewrite, save_new
-from cubilete.model import limits
+from cubilete.features.sheets import creating, forms, reports, routes, saving
+from cubilete.features.sheets.actions import noted
+from cubilete.language.i18n import Words
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Answer, Button, Choice, Field, File, Form, Reply, whisper
+from cubilete.model.reply import Choice, File, Form, Reply, whisper
 from cubilete.play import characters, questions
 from cubilete.play.completion import Others, plainly
-from cubilete.play.context import Context
+from cubilete.play.context import Context, Job
 from cubilete.sheet_data import changes
-from cubilete.sheet_data.binding import Bound
-from cubilete.sheet_data.lines import Line, refuse_mistakes
-from cubilete.sheet_data.names import checked_name
-from cubilete.sheet_data.reader import Reading, read_changes, read_edited, read_text
-from cubilete.sheet_data.sheet import Part, Portable, Sheet
+from cubilete.sheet_data.reader import read_changes, read_edited
+from cubilete.sheet_data.sheet import Counter, Part, Portable, Sheet
 from cubilete.sheet_data.writing import to_line
 from cubilete.store import sheets
 
-_FORM_FIELDS = 5
+_ATTEMPTS = 20  # in each, at least one of those who change a sheet at once gets through
 
 
-def create(ctx: Context, name: str, traits: str = "", npc: bool = False) -> Answer:
-    name = checked_name(name)
-    check_may_create(ctx, npc=npc)
-    check_name_is_free(ctx, name, npc=npc)
-    if not traits:
-        return _creation_form(ctx, name, "", npc=npc)
-    return create_from_form(ctx, routes.Create(npc), traits, name)
+class _Change(NamedTuple):
+    after: Portable
+    kept: list[Part]
+    """What was not read again, and so may need a trait that has gone."""
+    reply: Reply
 
 
-def _creation_form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
-    words = ctx.words
-    fields = (
-        Field(words.plain("form.traits"), text, words.plain("form.traits_hint"), multiline=True),
-        Field(words.plain("form.name"), name),
-    )
-    return Form(words.plain("form.new_sheet"), routes.Create(int(npc)), fields)
+async def _change(
+    job: Job,
+    text: str,
+    which: Callable[[Context], Sheet],
+    plan: Callable[[str, Sheet, Words], _Change],
+) -> Reply:
+    """Plans in a thread, and again if someone else changes the sheet before it is written."""
+
+    def load(ctx: Context) -> tuple[Sheet, list[Counter], Words]:
+        sheet = which(ctx)
+        return sheet, sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm), ctx.words
+
+    def prepare(
+        sheet: Sheet, counters: list[Counter], words: Words
+    ) -> tuple[sheets.Contents, Reply]:
+        after, kept, reply = plan(text, sheet, words)
+        changes.check_unused(sheet.traits, after.traits, [*kept, *counters])
+        return sheets.Contents.of(after), reply
+
+    def write(sheet: Sheet, contents: sheets.Contents, reply: Reply, ctx: Context) -> Reply:
+        saving.rewrite(ctx, sheet, contents)
+        return noted(ctx, sheet, reply)
+
+    for _ in range(_ATTEMPTS):
+        sheet, counters, words = await job.read(load)
+        async with saving.pace(job, len(text) + sum(len(t.formula or "") for t in sheet.traits)):
+            contents, reply = await asyncio.to_thread(prepare, sheet, counters, words)
+        with suppress(saving.StaleSheetError):
+            return await job.write(partial(write, sheet, contents, reply))
+    raise saving.StaleSheetError(sheet)
 
 
-def create_from_form(ctx: Context, to: routes.Create, text: str, name: str) -> Reply:
-    npc = bool(to.npc)
-    try:
-        name = checked_name(name)
-        check_may_create(ctx, npc=npc)
-        check_name_is_free(ctx, name, npc=npc)
-        sheet, skipped = _one_sheet(read_text(text))
-    except UserError as error:
-        return _returned(ctx, error, routes.Returned(text, npc, name[: limits.NAME_LENGTH]))
-    sheet = replace(sheet, name=name, npc=npc)
-    return save_new(ctx, sheet, skipped)
+async def set_(job: Job, traits: str, character: str = "") -> Reply:
+    return await _change(job, traits, lambda ctx: characters.changeable(ctx, character), _plan_set)
 
 
-def _one_sheet(reading: Reading) -> tuple[Portable, list[Line]]:
-    found, skipped = reading.sheets()
-    if len(found) > 1:
-        raise UserError("sheet.roster_pasted")
-    return found[0], skipped
-
-
-def _returned(ctx: Context, error: UserError, typed: routes.Returned) -> Reply:
-    """The error, with a button that opens the form again as it was typed."""
-    draft_id = questions.keep(ctx, typed)
-    button = Button(ctx.words.plain("button.fix"), routes.Retry(draft_id), primary=True)
-    return Reply(ctx.words.mistake(error), buttons=(button,), private=True, failed=True)
-
-
-def retry(ctx: Context, to: routes.Retry) -> Form:
-    kept = questions.recall(ctx, routes.Returned, to.draft)
-    if kept.sheet is None:
-        return _creation_form(ctx, kept.name, kept.text, npc=kept.npc)
-    sheet = characters.controlled(ctx, characters.by_id(ctx, kept.sheet))
-    return _edit_form(ctx, sheet, kept.version, kept.text.splitlines())
-
-
-def set_(ctx: Context, traits: str, character: str = "") -> Reply:
-    sheet, words = characters.changeable(ctx, character), ctx.words
+def _plan_set(text: str, sheet: Sheet, words: Words) -> _Change:
     before = sheet.portable()
-    bound = _strict(read_changes(traits, before))
-    _save(ctx, sheet, bound.sheet, [p for p in bound.sheet.parts if p not in bound.changed])
-    earlier = {changes.key(part): part for part in before.parts}
-    added = [part.name for part in bound.changed if changes.key(part) not in earlier]
-    old = [
-        to_line(earlier[k], words.language)
-        for p in bound.changed
-        if (k := changes.key(p)) in earlier
-    ]
+    bound = read_changes(text, before)
+    added = changes.lost(bound.sheet, before)
     report = reports.report(
         words,
         words.say("sheet.updated", name=sheet.name),
         reports.understood(words, bound.sheet.traits, bound.changed),
         bound.skipped,
-        words.say("sheet.before", traits=old) if old else None,
+        reports.before(words, before, bound.changed),
         words.say("sheet.added", names=added) if added else None,
     )
-    return noted(ctx, sheet, report)
+    return _Change(bound.sheet, bound.kept, report)
 
 
-def _strict(bound: Bound) -> Bound:
-    refuse_mistakes(bound.skipped)
-    if not bound.changed:
-        raise UserError("reader.nothing")
-    return bound
+async def unset(job: Job, traits: str, character: str = "") -> Reply:
+    return await _change(
+        job, traits, lambda ctx: characters.changeable(ctx, character), _plan_unset
+    )
 
 
-def unset(ctx: Context, traits: str, character: str = "") -> Reply:
-    sheet = characters.changeable(ctx, character)
-    removed = changes.named(sheet.portable(), traits)
+def _plan_unset(text: str, sheet: Sheet, words: Words) -> _Change:
+    removed = changes.named(sheet.portable(), text)
     after = changes.without(sheet.portable(), removed)
-    _save(ctx, sheet, after, after.parts)
-    names = [part.name for part in removed]
-    return noted(ctx, sheet, whisper(ctx.words.say("sheet.removed", names=names, name=sheet.name)))
-
-
-def _save(ctx: Context, sheet: Sheet, after: Portable, kept: list[Part]) -> None:
-    counters = sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
-    changes.check_unused(sheet.traits, after.traits, [*kept, *counters])
-    rewrite(ctx, sheet.id, after)
+    said = words.say("sheet.removed", names=[part.name for part in removed], name=sheet.name)
+    return _Change(after, after.parts, whisper(said))
 
 
 def edit(ctx: Context, character: str = "") -> Form:
     sheet = characters.changeable(ctx, character)
     lines = [to_line(part, ctx.words.language) for part in sheet.portable().parts]
-    return _edit_form(ctx, sheet, sheet.version, lines)
+    return Form(sheet.name, routes.Edit(sheet.id, sheet.version), forms.boxes(ctx.words, lines))
 
 
-def _edit_form(ctx: Context, sheet: Sheet, version: int, lines: list[str]) -> Form:
-    boxes = [""]
-    for line in lines:
-        if len(boxes[-1]) + len(line) >= limits.PASTE_LENGTH:
-            boxes.append("")
-        boxes[-1] += line + "\n"
-    if len(boxes) > _FORM_FIELDS:
-        raise UserError("sheet.too_long_for_form")
-    labels = ["form.traits", *["form.more_traits"] * len(boxes)]
-    fields = tuple(
-        Field(ctx.words.plain(label), box.rstrip("\n"), required=False, multiline=True)
-        for label, box in zip(labels, boxes, strict=False)
-    )
-    return Form(sheet.name, routes.Edit(sheet.id, version), fields)
+def retry(ctx: Context, to: routes.Retry) -> Form:
+    kept = questions.recall(ctx, routes.Returned, to.draft)
+    if kept.sheet is None:
+        return creating.form(ctx, kept.name, kept.text, npc=kept.npc)
+    sheet = characters.controlled(ctx, characters.by_id(ctx, kept.sheet))
+    fields = forms.boxes(ctx.words, kept.text.splitlines())
+    return Form(sheet.name, routes.Edit(sheet.id, kept.version), fields)
 
 
-def edit_from_form(ctx: Context, to: routes.Edit, *boxes: str) -> Reply:
-    sheet, text = characters.controlled(ctx, characters.by_id(ctx, to.sheet)), "\n".join(boxes)
-    words = ctx.words
-    if sheet.version != to.version:
-        stale = words.mistake(UserError("sheet.stale_form", name=sheet.name))
-        return Reply(stale, file=File("sheet.txt", text.encode()), private=True, failed=True)
+async def edit_from_form(job: Job, to: routes.Edit, *boxes: str) -> Reply:
+    def unchanged(ctx: Context) -> Sheet:
+        sheet = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
+        if sheet.version != to.version:
+            raise UserError("sheet.stale_form", name=sheet.name)
+        return sheet
+
+    text = "\n".join(boxes)
     try:
-        after, _, skipped = _strict(read_edited(text, sheet.portable()))
-        _save(ctx, sheet, after, [])
+        return await _change(job, text, unchanged, _plan_edit)
     except UserError as error:
-        return _returned(ctx, error, routes.Returned(text, sheet=sheet.id, version=to.version))
+        if error.key in ("sheet.stale_form", "error.sheet_gone", "error.not_yours"):
+            said = (job.words or job.caller.words()).mistake(error)
+            return Reply(said, file=File("sheet.txt", text.encode()), private=True, failed=True)
+        typed = routes.Returned(text, sheet=to.sheet, version=to.version)
+        return await forms.returned(job, error, typed, routes.Retry)
+
+
+def _plan_edit(text: str, sheet: Sheet, words: Words) -> _Change:
+    after, _, skipped = read_edited(text, sheet.portable())
     removed = changes.lost(sheet.portable(), after)
     report = reports.report(
         words,
@@ -162,7 +137,7 @@ def edit_from_form(ctx: Context, to: routes.Edit, *boxes: str) -> Reply:
         skipped,
         words.say("sheet.removed", names=removed, name=sheet.name) if removed else None,
     )
-    return noted(ctx, sheet, report)
+    return _Change(after, [], report)
 
 
 def complete_trait(ctx: Context, typed: str, others: Others) -> list[Choice]:

@@ -9,10 +9,14 @@ from cubilete.language.markup import Markup, bold, escape, join
 from cubilete.language.text import shorten
 from cubilete.model.reply import Card, Reply, Tone
 from cubilete.play import parts
+from cubilete.sheet_data import changes
 from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.sheet import Part, Portable, SavedRoll, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.sheet_data.writing import to_line
+
+_LISTED_PARTS = 3_000
+_LISTED_LINES = 1_000
 
 
 def understood(words: Words, traits: Traits, changed: Sequence[Part]) -> Markup:
@@ -34,8 +38,18 @@ def weapon_lines(words: Words, weapons: Sequence[Weapon]) -> Markup:
     )
 
 
+def before(words: Words, sheet: Portable, changed: Sequence[Part]) -> Markup | None:
+    """How the lines that were replaced used to read."""
+    keys = set(map(changes.key, changed))
+    old = [to_line(part, words.language) for part in sheet.parts if changes.key(part) in keys]
+    return words.say("sheet.before", traits=old) if old else None
+
+
 def whole(words: Words, sheets: Sequence[Portable]) -> Markup:
-    """All that was read of one character, or of each in a roster."""
+    """All that was read of one character, or of each in a roster. A large one is only counted."""
+    if sum(len(sheet.parts) for sheet in sheets) > _LISTED_PARTS:
+        counted = (words.say("sheet.trait_count", name=s.name, count=len(s.traits)) for s in sheets)
+        return parts.lines(*counted)
     return parts.paragraphs(
         *(
             parts.lines(
@@ -51,10 +65,9 @@ def whole(words: Words, sheets: Sequence[Portable]) -> Markup:
 def report(
     words: Words, headline: Markup, read: Markup, skipped: Sequence[Line], *notes: Markup | None
 ) -> Reply:
-    passed_over = [
-        words.say("sheet.skipped_line", line=line.number, text=shorten(line.text, 80))
-        for line in skipped
-    ]
+    passed_over = [_skipped_line(words, line) for line in skipped[:_LISTED_LINES]]
+    if len(skipped) > _LISTED_LINES:
+        passed_over.append(words.say("sheet.more_skipped", lines=len(skipped) - _LISTED_LINES))
     body = parts.paragraphs(
         read,
         parts.lines(words.say("sheet.skipped"), *passed_over) if skipped else None,
@@ -62,3 +75,10 @@ def report(
     )
     card = Card(words.say("sheet.understood"), body or words.say("sheet.empty"), tone=Tone.SUCCESS)
     return Reply(headline, card, private=True)
+
+
+def _skipped_line(words: Words, line: Line) -> Markup:
+    text = shorten(line.text, 200)
+    if line.cause:
+        return words.say("sheet.skipped_because", line=line.number, text=text, cause=line.cause)
+    return words.say("sheet.skipped_line", line=line.number, text=text)

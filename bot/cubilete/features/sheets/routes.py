@@ -41,6 +41,14 @@ class Import(Route, name="sheet.import"):
     draft: int
 
 
+class OpenSkipped(Route, name="sheet.skipped"):
+    draft: int
+
+
+class Mend(Route, name="sheet.mend"):
+    draft: int
+
+
 class Returned(Draft, kind="sheet.retry"):
     text: str
     npc: bool = False
@@ -56,3 +64,13 @@ class Deletion(Draft, kind="sheet.delete"):
 class Replacement(Draft, kind="sheet.import"):
     sheets: list[dict[str, Any]]
     versions: list[list[int] | None]
+    packed: str = ""
+    """The file, compressed. `sheets` is filled only in drafts that an older release kept."""
+    file: str = ""
+    name: str = ""
+    npc: bool | None = None
+
+
+class Skipped(Draft, kind="sheet.skipped"):
+    text: str
+    sheets: list[int]

@@ -1,39 +1,65 @@
 """Storing sheets: what typed, pasted and imported ones share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 
-from cubilete.features.sheets import reports
 from cubilete.language.markup import Markup, join
 from cubilete.model import limits
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Reply
-from cubilete.play.context import Context
-from cubilete.sheet_data.lines import Line
-from cubilete.sheet_data.sheet import Portable
+from cubilete.play import characters
+from cubilete.play.context import Context, Job
+from cubilete.sheet_data.sheet import Counter, Portable, Sheet
 from cubilete.store import sheets
+
+_LIGHT_LETTERS = 1_500
+
+
+class StaleSheetError(UserError):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__("sheet.changed_meanwhile", name=sheet.name)
+
+
+def pace(job: Job, letters: int) -> AbstractAsyncContextManager[None]:
+    """Reading much text is a heavy job. An everyday change never waits behind an import."""
+    return job.heavy() if letters > _LIGHT_LETTERS else nullcontext()
 
 
 def check_may_create(ctx: Context, *, npc: bool, count: int = 1) -> None:
+    """Players' sheets and NPCs are counted apart, so that neither can use up the other's."""
     if npc and not ctx.is_gm:
         raise UserError("sheet.npc_gm_only" if ctx.gms else "sheet.npc_needs_gm")
-    if count and len(sheets.listing(ctx.db, ctx.table.id)) + count > limits.SHEETS:
-        raise UserError("error.too_many_sheets", limit=limits.SHEETS)
+    if count and sheets.count(ctx.db, ctx.table.id, npc=npc) + count > limits.SHEETS:
+        key = "sheet.too_many_npcs" if npc else "sheet.too_many_of_players"
+        raise UserError(key, limit=limits.SHEETS)
 
 
-def rewrite(ctx: Context, sheet_id: int, sheet: Portable) -> None:
-    sheets.rewrite(
-        ctx.db, sheet_id, traits=sheet.traits, weapons=sheet.weapons, saved_rolls=sheet.saved_rolls
-    )
+def with_counters(ctx: Context, ids: Collection[int]) -> dict[int, tuple[Sheet, list[Counter]]]:
+    """Those of the sheets that the caller may change, with the counters that they may see."""
+    found = sheets.several(ctx.db, ctx.table.id, ids)
+    counters = sheets.counters_of_all(ctx.db, found)
+    return {
+        sheet.id: (sheet, [c for c in counters[sheet.id] if ctx.is_gm or not c.hidden])
+        for sheet in found.values()
+        if characters.controls(ctx, sheet)
+    }
 
 
-def add(ctx: Context, sheet: Portable) -> None:
-    assert sheet.name
-    made = sheets.add(ctx.db, ctx.table, sheet.name, None if sheet.npc else ctx.me, sheet.traits)
-    if sheet.weapons or sheet.saved_rolls:
-        rewrite(ctx, made.id, sheet)
-    if not sheet.npc:
-        sheets.activate(ctx.db, ctx.table.id, ctx.me.id, made.id)
-    replace_counters(ctx, made.id, sheet)
+def rewrite(ctx: Context, planned_on: Sheet, contents: sheets.Contents) -> None:
+    sheet = characters.controlled(ctx, characters.by_id(ctx, planned_on.id))
+    if sheet.version != planned_on.version:
+        raise StaleSheetError(sheet)
+    sheets.rewrite_all(ctx.db, ctx.table.id, {sheet.id: contents})
+
+
+def add_all(ctx: Context, new: Sequence[tuple[Portable, sheets.Contents]]) -> list[int]:
+    """Their ids. The first of the caller's own becomes their active sheet."""
+    rows = [(sheet.name or "", None if sheet.npc else ctx.me, held) for sheet, held in new]
+    ids = sheets.add_all(ctx.db, ctx.table, rows)
+    if new and not new[0][0].npc:
+        sheets.activate(ctx.db, ctx.table.id, ctx.me.id, ids[0])
+    for sheet_id, (sheet, _) in zip(ids, new, strict=True):
+        replace_counters(ctx, sheet_id, sheet)
+    return ids
 
 
 def replace_counters(ctx: Context, sheet_id: int, sheet: Portable) -> None:
@@ -46,15 +72,6 @@ def replace_counters(ctx: Context, sheet_id: int, sheet: Portable) -> None:
     for counter in sheet.counters:
         if hidden_too or not counter.hidden:
             sheets.save_counter(ctx.db, sheet_id, counter)
-
-
-def save_new(ctx: Context, sheet: Portable, skipped: Sequence[Line]) -> Reply:
-    add(ctx, sheet)
-    words = ctx.words
-    headline = created(ctx, sheet)
-    return reports.report(
-        words, headline, reports.whole(words, [sheet]), skipped, first_roll(ctx, sheet)
-    )
 
 
 def created(ctx: Context, sheet: Portable) -> Markup:

@@ -1,49 +1,74 @@
 """One reader for pasted text, forms and files.
 
-Bytes become rows of cells (`decoding`, `rows`, `workbook`), rows are matched against the known
-layouts (`layouts`), and free text is picked apart by `phrases`. Whatever is not understood is
-listed as skipped, and whatever could mean two things is an error: nothing is guessed.
+Bytes become rows of cells (`decoding`, `rows`, `workbook`). These are a `roster`, or else `blocks`
+under titles, which `bestiary` groups into characters. A row in a block belongs to one of the
+`tables`, or is a grid's (`cells`), a weapon (`arms`) or free text (`labels`, `phrases`).
+
+Nothing is guessed: whatever is unclear is skipped and listed, with its cause if it has one.
 """
 
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import PurePath
 
 from cubilete.language.i18n import LANGUAGES
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.sheet_data import native
-from cubilete.sheet_data.binding import Bound, bind
+from cubilete.sheet_data.binding import Bound
 from cubilete.sheet_data.entries import Entry, WeaponEntry
-from cubilete.sheet_data.lines import Line, once_each
+from cubilete.sheet_data.lines import Line, refuse_mistakes
+from cubilete.sheet_data.reader import bestiary
+from cubilete.sheet_data.reader.blocks import read_blocks
 from cubilete.sheet_data.reader.decoding import decode, refuse_other_formats
-from cubilete.sheet_data.reader.layouts import read_rows
-from cubilete.sheet_data.reader.reading import Found, Reading
-from cubilete.sheet_data.reader.rows import split_rows
+from cubilete.sheet_data.reader.reading import Character, Found, Reading, gather
+from cubilete.sheet_data.reader.roster import read_roster
+from cubilete.sheet_data.reader.rows import Row, split_rows
+from cubilete.sheet_data.reader.stacked import pair_up
 from cubilete.sheet_data.reader.workbook import workbook_rows
 from cubilete.sheet_data.sheet import Portable, SavedRoll, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.sheet_data.writing import to_line
 
-__all__ = ["Found", "Reading", "read_changes", "read_edited", "read_file", "read_text"]
+__all__ = ["Character", "Reading", "find", "read_changes", "read_edited", "read_file", "read_text"]
+
+
+def read_file(name: str, data: bytes) -> Reading:
+    """Slow on a large file, so call it from a thread."""
+    if len(data) > limits.FILE_BYTES:
+        raise UserError("reader.too_large", limit=limits.FILE_BYTES >> 20)
+    refuse_other_formats(data, PurePath(name).suffix.lower())
+    if data.startswith(b"PK\x03"):
+        return gather(_find_in(workbook_rows(data)))
+    return read_text(decode(data))
 
 
 def read_text(text: str) -> Reading:
     if native.looks_like_json(text):
         sheet = native.from_json(text)
-        return Reading([Found(sheet.name, exact=sheet)])
-    return read_rows(split_rows(text))
+        return gather([Found(sheet.name, exact=sheet)])
+    return gather(find(text))
+
+
+def find(text: str) -> Iterable[Found]:
+    """Each character in the text, still to be set on a sheet."""
+    return _find_in(split_rows(text))
+
+
+def _find_in(rows: list[Row]) -> Iterable[Found]:
+    return read_roster(rows) or bestiary.characters(read_blocks(pair_up(rows)))
 
 
 def read_changes(text: str, onto: Portable) -> Bound:
-    """The sheet with the text's traits, saved rolls and weapons set."""
-    return _bound(_only_character(read_text(text)), onto)
+    """The sheet with the text's traits, saved rolls and weapons set. Any mistake is raised."""
+    return _strictly(_only_character(text), onto)
 
 
 def read_edited(text: str, before: Portable) -> Bound:
     """The edit form's text. A line left as it was keeps its name, however odd that name is."""
     untouched = {to_line(part, language): part for part in before.parts for language in LANGUAGES}
     lines = [Line(number, line.strip()) for number, line in enumerate(text.splitlines(), start=1)]
-    rest = "\n".join("" if line.text in untouched else line.text for line in lines)
-    found = _only_character(read_rows(split_rows(rest)))
+    found = _only_character("\n".join("" if n.text in untouched else n.text for n in lines))
     for line in lines:
         match untouched.get(line.text):
             case Trait(name, number, formula, link):
@@ -54,24 +79,19 @@ def read_edited(text: str, before: Portable) -> Bound:
                 found.weapons.append(WeaponEntry(line, weapon))
     found.entries.sort(key=lambda entry: entry.line.number)
     found.weapons.sort(key=lambda entry: entry.line.number)
-    return _bound(found, Portable(before.name, Traits(), npc=before.npc))
+    return _strictly(found, Portable(before.name, Traits(), npc=before.npc))
 
 
-def _only_character(reading: Reading) -> Found:
-    if len(reading.characters) > 1:
+def _only_character(text: str) -> Found:
+    first, *others = islice(find(text), 2)
+    if others:
         raise UserError("sheet.roster_pasted")
-    reading.characters[0].skipped += reading.skipped
-    return reading.characters[0]
+    return first
 
 
-def _bound(found: Found, onto: Portable) -> Bound:
-    bound = bind(found.entries, found.weapons, onto)
-    return bound._replace(skipped=once_each([*found.skipped, *bound.skipped]))
-
-
-def read_file(name: str, data: bytes) -> Reading:
-    """Slow on a large file, so call it from a thread."""
-    if len(data) > limits.FILE_BYTES:
-        raise UserError("reader.too_large", limit=limits.FILE_BYTES >> 20)
-    refuse_other_formats(data, PurePath(name).suffix.lower())
-    return read_rows(workbook_rows(data)) if data.startswith(b"PK\x03") else read_text(decode(data))
+def _strictly(found: Found, onto: Portable) -> Bound:
+    bound = found.onto(onto)
+    refuse_mistakes(bound.skipped)
+    if not bound.changed:
+        raise UserError("reader.nothing")
+    return bound

@@ -8,7 +8,8 @@ from cubilete.language.text import fold
 from cubilete.sheet_data.entries import WeaponEntry
 from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.reader import vocabulary
-from cubilete.sheet_data.reader.phrases import first_word, is_number, split_list, unbullet
+from cubilete.sheet_data.reader.naming import first_word, is_known, is_sentence, unbullet
+from cubilete.sheet_data.reader.phrases import pairs_in, split_list
 from cubilete.sheet_data.reader.reading import Found
 from cubilete.sheet_data.reader.rows import Row
 from cubilete.sheet_data.saved_rolls import DICE
@@ -18,6 +19,10 @@ from cubilete_rules.damage import type_of
 _DAMAGE = re.compile(r"(?:da[ñn]o|damage|dmg)\b[\s:=]*(.+)", re.IGNORECASE)
 _VALUE = re.compile(r"(?:habilidad|skill|valor|value|tirada|roll)\s*[:=]\s*", re.IGNORECASE)
 _BRACKETED = re.compile(r"([^():]+)\((.*)\)")
+_BEFORE_DAMAGE = re.compile(
+    r" (?:- )?(?=(?:da[ñn]o|damage)\b|(?:tipo|type) [\dIV]|\d*d\d)", re.IGNORECASE
+)
+_FIGURE = re.compile(r"[^-+*/]+ \d+%?|[-+].*|\d+ ?[^\W\d].*")
 _AND = re.compile(r"(?<=\)) (?:y|e|and) ")
 _MELEE = {"cuerpo a cuerpo", "melee", "cc", "c/c", "no", "false"}
 _RANGED = {"a distancia", "distancia", "ranged"}
@@ -28,124 +33,118 @@ _BLANK = {"", "-", "?"}
 def read_weapon_line(line: Line, text: str, found: Found) -> bool:
     """Whether the line is one weapon, or a list of them. If so, they are added to `found`."""
     label, colon, rest = unbullet(text).partition(":")
-    if not colon or not rest.strip() or first_word(label) in vocabulary.PROSE:
+    word = first_word(label)
+    if not (colon and rest.strip()) or word in vocabulary.PROSE or re.search(r"[,;=]", label):
         return False
     if fold(label) in vocabulary.WEAPONS:
-        if fold(label) in ("arma", "weapon", "armas", "weapons") and is_number(rest.strip()):
+        if rest.strip()[0].isdigit() and pairs_in(text)[0][0]:
             return False  # a skill
-        read_weapon_list(line, rest, found)
+        read_weapon_list(line, rest.strip(), found)
         return True
     parts = split_list(rest)
-    harms = [harm[1] for part in parts if (harm := _DAMAGE.fullmatch(part))]
-    if fold(label) in vocabulary.SECTION or not (harms or _RANGED & set(map(fold, parts))):
-        return False
-    if sum(bool(re.fullmatch(r"\D+ \d+", part)) for part in parts) > 1 and all(
-        map(is_number, harms)
+    if word in vocabulary.SECTION or not any(
+        _DAMAGE.fullmatch(p) or fold(p) in _RANGED for p in parts
     ):
-        return False  # "Lobo: Pelea 9, Daño 3" is a list of traits
-    _add(line, label, parts, found)
+        return False
+    traits = [
+        name
+        for name, _ in pairs_in(text)[:1] + pairs_in(rest)
+        if name and first_word(name) not in vocabulary.FIGURES
+    ]
+    if len(traits) > 1 or (traits and is_known(label)):
+        return False  # a list of traits with a damage in it: "Lobo: Fuerza 4, Pelea 9, Daño 3"
+    _add(line, Weapon(label.strip()), parts, found)
     return True
 
 
-def read_weapon_list(line: Line, text: str, found: Found) -> None:
+def read_weapon_list(line: Line, text: str, found: Found, *, ranged: bool = False) -> None:
     """`Colt (tipo II+2), navaja`, where the line or a heading has said that these are weapons."""
     name, colon, rest = unbullet(text).partition(":")
     items = split_list(_AND.sub(", ", unbullet(text)))
-    if colon and "(" not in name and "," not in name:
-        _add(line, name, split_list(rest), found)
-    elif len(items) > 1 and any(_DAMAGE.fullmatch(item) for item in items[1:]):
-        _add(line, items[0], items[1:], found)
+    if colon and not re.search(r"[(,]", name):
+        if first_word(name) in vocabulary.FIGURES or not re.search(r"[\d?]|\bI", rest):
+            found.skipped.append(line)
+        else:
+            _add(line, Weapon(name.strip(), ranged=ranged), split_list(rest), found)
+    elif any(map(_DAMAGE.fullmatch, items[1:])):
+        _add(line, Weapon(items[0], ranged=ranged), items[1:], found)
     else:
         for item in items:
-            _add_item(Line(line.number, item), found)
+            _add_item(Line(line.number, item), found, ranged=ranged)
 
 
-def _add_item(line: Line, found: Found) -> None:
-    name, *rest = re.split(
-        r" (?:- )?(?=da[ñn]o\b|damage\b|tipo [\dIV]|type [\dIV]|\d*d\d)", line.text, maxsplit=1
-    )
+def _add_item(line: Line, found: Found, *, ranged: bool) -> None:
+    name, *details = _BEFORE_DAMAGE.split(line.text, maxsplit=1)
     if bracketed := _BRACKETED.fullmatch(line.text):
-        _add(line, bracketed[1], split_list(bracketed[2]), found, guess_value=False)
-    elif rest:
-        _add(line, name, rest, found)
-    elif (
-        len(name.split()) > 4
-        or re.search(r"^\d|\s[-+]?\d\d?$", name)
-        or fold(name) in vocabulary.NOTHING
+        name, details = bracketed[1].strip(), split_list(bracketed[2])
+    # "Pistola 6" may be a skill, and "2 dagas" is no name.
+    unsure = not details and re.search(r"\s[-+]?\d\d?%?$", name)
+    word = first_word(name)
+    if (
+        unsure
+        or word.isdigit()
+        or word in vocabulary.NOTHING | vocabulary.FIGURES
+        or is_sentence(name)
     ):
-        found.skipped.append(line)  # "Pistola 6" may be a skill, and "2 dagas" is no name
+        found.skipped.append(line)
     else:
-        _add(line, name, [], found)
+        _add(line, Weapon(name, ranged=ranged), details, found, may_give_value=len(details) > 1)
 
 
 def _add(
-    line: Line, name: str, parts: Iterable[str], found: Found, *, guess_value: bool = True
+    line: Line, weapon: Weapon, parts: Iterable[str], found: Found, *, may_give_value: bool = True
 ) -> None:
-    weapon, left = Weapon(name.strip()), []
-    parts = [part for part in parts if fold(part) not in _MELEE | _BLANK]
+    left = []
     for part in parts:
         labelled = _DAMAGE.fullmatch(part)
-        harm = labelled[1] if labelled else part if type_of(part) or DICE.match(part) else ""
+        harm = labelled[1] if labelled else part if type_of(part) or DICE.match(part) else None
         if fold(part) in _RANGED:
             weapon = replace(weapon, ranged=True)
-        elif harm in _BLANK and harm:
+        elif fold(part) in _MELEE or (harm or part) in _BLANK:
             continue
         elif harm and not weapon.damage and harm[0] not in "+-":  # a bonus is not the whole damage
             weapon = replace(weapon, damage=harm)
-        elif (
-            not harm
-            and not weapon.value
-            and _could_be_value(part)
-            and (guess_value or (part is parts[0] and len(parts) > 1))
-        ):
+        elif may_give_value and not (harm or weapon.value) and _could_be_value(part):
             weapon = replace(weapon, value=_VALUE.sub("", part))
         else:
             left.append(part)
-    if left and not (weapon.value or weapon.damage):
+    _keep(line, weapon, left, found)
+
+
+def _keep(line: Line, weapon: Weapon, left: list[str], found: Found) -> None:
+    if not weapon.name or (left and not (weapon.value or weapon.damage)):
         found.skipped.append(line)
         return
     found.weapons.append(WeaponEntry(line, weapon))
     if left:
-        found.skipped.append(
-            Line(
-                line.number,
-                f"{weapon.name}: {', '.join(left)}",
-            )
-        )
+        found.skipped.append(Line(line.number, f"{weapon.name}: {', '.join(left)}"))
 
 
 def _could_be_value(part: str) -> bool:
     """Not one of the weapon's own figures, such as `Alcance 25` or `Iniciativa +2`."""
-    figure = first_word(part) in vocabulary.WEAPON_FIGURES or re.fullmatch(
-        r"[^-+*/]+ \d+%?|[-+].*|\d+ ?[^\W\d].*", part
+    return not (first_word(part) in vocabulary.WEAPON_FIGURES or _FIGURE.fullmatch(part)) or bool(
+        _VALUE.match(part)
     )
-    return not figure
 
 
-def weapon_columns(row: Row) -> list[str] | None:
+def weapon_columns(row: Row, *, among_weapons: bool) -> list[str] | None:
     """The row's words, if it is the heading of a table of weapons."""
     words = [fold(cell).rstrip(":.") for cell in row.cells]
-    filled = list(filter(None, words))
-    if len(filled) < 2 or any(map(is_number, filled)):
-        return None
-    if filled[0] in vocabulary.WEAPONS and (
-        vocabulary.WEAPON_FIGURES | vocabulary.DAMAGE | vocabulary.WEAPON_VALUE
-    ) & set(filled):
-        return words
-    named = filled[0] in ("nombre", "name") and vocabulary.DAMAGE & set(filled)
-    others = (
-        set(filled[1:])
-        - vocabulary.WEAPON_FIGURES
-        - vocabulary.DAMAGE
-        - vocabulary.WEAPON_VALUE
-        - _RANGED
-    )
-    return words if named and not others else None
+    first, *others = filter(None, words)
+    if among_weapons or first in vocabulary.WEAPONS:
+        return (
+            words
+            if vocabulary.FIGURES.intersection(others) and first not in vocabulary.SECTION
+            else None
+        )
+    only_figures = (vocabulary.FIGURES | _RANGED).issuperset(others)
+    named = first in ("nombre", "name", "ataque", "attack")
+    return words if named and only_figures and vocabulary.DAMAGE.intersection(others) else None
 
 
-def read_weapon_row(row: Row, headings: list[str], found: Found) -> None:
+def read_weapon_row(headings: list[str], row: Row, found: Found) -> None:
     first = next(at for at, word in enumerate(headings) if word)
-    name = row.cells[first] if first < len(row.cells) else ""
+    name = row.cell(first)
     weapon, left = Weapon(unbullet(name)), []
     for at, cell in enumerate(row.cells):
         heading, said = headings[at] if at < len(headings) else "", fold(cell)
@@ -159,9 +158,4 @@ def read_weapon_row(row: Row, headings: list[str], found: Found) -> None:
             weapon = replace(weapon, value=cell.removesuffix("%"))
         else:
             left.append(f"{heading} {cell}".strip())
-    if not weapon.name or (left and not (weapon.value or weapon.damage)):
-        found.skipped.append(row.line)
-        return
-    found.weapons.append(WeaponEntry(row.line, weapon))
-    if left:
-        found.skipped.append(Line(row.line.number, f"{weapon.name}: {', '.join(left)}"))
+    _keep(row.line, weapon, left, found)

@@ -4,8 +4,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from cubilete.language.text import fold
+from cubilete.model.errors import UserError
+from cubilete.sheet_data.entries import WeaponEntry
+from cubilete.sheet_data.lines import Line, skipping
 from cubilete.sheet_data.reader import vocabulary
-from cubilete.sheet_data.reader.phrases import is_number, whole_number
+from cubilete.sheet_data.reader.cells import read_grid_row
+from cubilete.sheet_data.reader.numbers import is_number, is_value, whole_number
+from cubilete.sheet_data.reader.reading import Found
 from cubilete.sheet_data.reader.rows import Row
 from cubilete.sheet_data.sheet import Counter, Weapon
 
@@ -16,7 +21,8 @@ _ONLY_NAMES = vocabulary.NAME_COLUMN - vocabulary.LINK_COLUMN
 @dataclass(frozen=True, slots=True)
 class Columns:
     roles: dict[str, int]
-    numbering: frozenset[int]
+    headings: tuple[str, ...] = ()
+    numbering: frozenset[int] = frozenset()
     side_by_side: tuple[tuple[slice, "Columns"], ...] = ()
 
     @classmethod
@@ -29,7 +35,7 @@ class Columns:
             return None
         if len(values) > 1:
             parts = ((part, cls.from_heading(_part(row, part))) for part in _tables(words, values))
-            return cls({}, frozenset(), tuple((p, c or cls({}, frozenset())) for p, c in parts))
+            return cls({}, side_by_side=tuple((part, found or cls({})) for part, found in parts))
         links = [at for at, word in enumerate(words) if word in vocabulary.LINK_COLUMN]
         name = next((at for at in names if at not in links), names[0])
         roles = {"name": name, "value": values[0]}
@@ -37,51 +43,59 @@ class Columns:
             roles["link"] = others[0]
         roles |= {w: at for at, w in enumerate(words) if w in _OUR_COLUMNS}
         before_name = enumerate(words[: min(name, values[0])])
-        return cls(roles, frozenset(at for at, w in before_name if w in vocabulary.INDEX_COLUMN))
+        numbering = frozenset(at for at, w in before_name if w in vocabulary.INDEX_COLUMN)
+        return cls(roles, row.cells, numbering)
 
     def _cell(self, row: Row, role: str) -> str:
-        at = self.roles.get(role, len(row.cells))
-        return row.cells[at] if at < len(row.cells) else ""
+        return row.cell(self.roles.get(role, len(row.cells)))
 
-    def counter(self, row: Row) -> Counter | None:
-        kind = fold(self._cell(row, "counter"))
-        if kind not in ("visible", "hidden"):
-            return None
-        value = whole_number(self._cell(row, "value"))
-        maximum = self._cell(row, "maximum") or None
-        return Counter(self._cell(row, "name"), value, maximum, hidden=kind == "hidden")
-
-    def weapon(self, row: Row) -> Weapon | None:
-        kind = fold(self._cell(row, "weapon"))
-        if kind not in ("melee", "ranged"):
-            return None
-        name, value, damage = (self._cell(row, role) for role in ("name", "attack", "damage"))
-        return Weapon(name, value or None, damage or None, ranged=kind == "ranged")
-
-    def npc(self, row: Row) -> bool:
-        return fold(self._cell(row, "npc")) == "yes"
-
-    def arrange(self, row: Row) -> Row:
-        """The row as name, value, and then whatever else it holds."""
+    def read(self, row: Row, found: Found) -> None:
+        for part, columns in self.side_by_side:
+            if (cut := _part(row, part)).filled:
+                with skipping(cut.line, found.skipped):
+                    columns.read(cut, found)
         if self.side_by_side:
-            parts = (columns.arrange(_part(row, part)) for part, columns in self.side_by_side)
-            return replace(row, cells=tuple(cell for part in parts for cell in part.cells))
-        name, link, value = (self._cell(row, role) for role in ("name", "link", "value"))
-        if not name or is_number(name) or is_number(link):
-            return row
+            return
+        name, value = self._cell(row, "name"), self._cell(row, "value")
+        found.npc |= fold(self._cell(row, "npc")) == "yes"
+        if (kind := fold(self._cell(row, "counter"))) in ("visible", "hidden"):
+            maximum = self._cell(row, "maximum") or None
+            counter = Counter(name, whole_number(value), maximum, hidden=kind == "hidden")
+            found.counters.append((row.line, counter))
+        elif (kind := fold(self._cell(row, "weapon"))) in ("melee", "ranged"):
+            attack, damage = self._cell(row, "attack") or None, self._cell(row, "damage") or None
+            found.weapons.append(
+                WeaponEntry(row.line, Weapon(name, attack, damage, kind == "ranged"))
+            )
+        elif not name or is_number(name):
+            read_grid_row(row, found)
+        else:
+            self._read_trait(row, name, value, found)
+
+    def _read_trait(self, row: Row, name: str, value: str, found: Found) -> None:
         if formula := self._cell(row, "formula"):
             value = f"={formula.removeprefix('=')}"
+        link = self._cell(row, "link")
         placed = {*self.roles.values(), *self.numbering}
-        others = [cell for at, cell in enumerate(row.cells) if at not in placed]
-        if not value:  # a number in another column is not this trait's
-            return replace(row, cells=(name,))
-        others.sort(key=lambda cell: not is_number(cell))  # so that a second value is noticed
+        others = {at: cell for at, cell in enumerate(row.cells) if cell and at not in placed}
+        # Beside a total, or a number under no heading, the value may not be the one to roll with.
+        unclear = (at for at in others if fold(self._heading(at)) in vocabulary.TOTAL | {""})
+        if value and (is_number(link) or any(is_value(others[at]) for at in unclear)):
+            raise UserError("reader.several_numbers")
+        before = len(found.entries)
         label = f"{name} ({link})" if any(map(str.isalpha, link)) else name
-        return replace(row, cells=(label, value, *others))
+        read_grid_row(replace(row, cells=(label, value), separator="|"), found)
+        if others and len(found.entries) > before:
+            left = (f"{self._heading(at)} {cell}".strip() for at, cell in others.items())
+            found.skipped.append(Line(row.line.number, f"{name}: {', '.join(left)}"))
+
+    def _heading(self, at: int) -> str:
+        return self.headings[at] if at < len(self.headings) else ""
 
 
 def _part(row: Row, columns: slice) -> Row:
-    return replace(row, cells=row.cells[columns])
+    cells = row.cells[columns]
+    return replace(row, line=Line(row.line.number, " ".join(filter(None, cells))), cells=cells)
 
 
 def _tables(words: list[str], values: list[int]) -> list[slice]:

@@ -1,97 +1,115 @@
 """A table with a character on each row and a trait in each column."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError
+from cubilete.sheet_data.entries import Entry
 from cubilete.sheet_data.lines import Line, skipping
+from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.reader import vocabulary
-from cubilete.sheet_data.reader.phrases import is_number, labelled, whole_number
-from cubilete.sheet_data.reader.reading import Found, Reading
+from cubilete.sheet_data.reader.arms import read_weapon_list
+from cubilete.sheet_data.reader.cells import with_number
+from cubilete.sheet_data.reader.naming import first_word
+from cubilete.sheet_data.reader.numbers import is_number, is_value
+from cubilete.sheet_data.reader.phrases import labelled, starts_with_pair
+from cubilete.sheet_data.reader.reading import Found
 from cubilete.sheet_data.reader.rows import Row
+from cubilete.sheet_data.reader.tables import is_about_things
 
 _NOT_TRAITS = vocabulary.VALUE_COLUMN | vocabulary.OTHER_NUMBER_COLUMN
 _HEADING_WITHIN = 20
 
 
-def read_roster(rows: list[Row]) -> Reading | None:
+def read_roster(rows: list[Row]) -> Iterator[Found] | None:
+    """One character at a time, since a roster may hold 150,000 numbers."""
+    named = False
     for at, heading in enumerate(rows[:_HEADING_WITHIN]):
+        word = first_word(heading.text)
+        if (named or word in vocabulary.COMMON_TRAITS) and starts_with_pair(heading.labelled_text):
+            break  # one character's sheet, whatever tables follow
+        named |= word in vocabulary.CHARACTER and len(heading.filled) == 1
         names = _name_column(heading)
         if names is not None and (columns := _trait_columns(heading, rows[at + 1 :], names)):
-            reading = _read(heading, rows[at + 1 :], names, columns)
-            reading.skipped += [row.line for row in rows[:at]]
-            return reading
+            return _read(rows[:at], heading, rows[at + 1 :], names, columns)
     return None
-
-
-def _cell(row: Row, at: int) -> str:
-    return row.cells[at] if at < len(row.cells) else ""
 
 
 def _name_column(heading: Row) -> int | None:
     words = [fold(cell) for cell in heading.cells]
-    if any(map(is_number, words)):
+    if any(map(is_number, words)) or is_about_things(heading):
         return None
     named = [at for at, word in enumerate(words) if word in vocabulary.CHARACTER]
     if named:
         return named[0]
     # With no heading over the names, only familiar traits across the top show that it is a roster.
     first = next((at for at, word in enumerate(words) if word), 0)
-    if not vocabulary.COMMON_TRAITS & set(words[first + 1 :]):
+    if not vocabulary.COMMON_TRAITS & set(words[first + 1 :]) or any(
+        map(str.isdigit, words[first])
+    ):
         return None
     return first - 1 if first and words[first] in vocabulary.COMMON_TRAITS else first
 
 
-def _trait_columns(heading: Row, body: list[Row], names: int) -> list[int]:
+def _trait_columns(heading: Row, body: list[Row], names: int) -> set[int]:
     """The columns of numbers, or none if the table is really something else."""
-    columns = [
-        at
-        for at, cell in enumerate(heading.cells)
-        if at != names
-        and fold(cell) not in vocabulary.INDEX_COLUMN
-        and any(is_number(_cell(row, at)) for row in body)
-    ]
+    body = [row for row in body if row.separator[0] == heading.separator[0]]
+    first_cells = {fold(row.cell(names)) for row in body}
+    if first_cells & vocabulary.COMMON_TRAITS or any(map(is_value, first_cells)):
+        return set()
+    body = [row for row in body if row.cell(names)]
+    columns: set[int] = set()
+    for row in body:
+        cells = enumerate(row.cells[: len(heading.cells)])
+        columns.update(at for at, cell in cells if at not in columns and is_value(cell))
+    columns = {at for at in columns if fold(heading.cells[at]) not in vocabulary.INDEX_COLUMN}
     headings = {fold(heading.cells[at]) for at in columns}
-    first_cells = {fold(_cell(row, names)) for row in body}
-    if first_cells & vocabulary.COMMON_TRAITS or any(map(is_number, first_cells)):
-        return []
     if headings & vocabulary.COMMON_TRAITS:
         return columns
     adjacent = any(at + 1 in columns for at in columns)
-    return columns if adjacent and len(headings - _NOT_TRAITS) > 1 else []
+    return columns if adjacent and len(headings - _NOT_TRAITS) > 1 else set()
 
 
-def _read(heading: Row, body: list[Row], names: int, columns: list[int]) -> Reading:
-    reading = Reading([])
-    seen: dict[str, Line] = {}
+def _read(
+    above: list[Row], heading: Row, body: list[Row], names: int, columns: set[int]
+) -> Iterator[Found]:
+    yield Found(skipped=[row.line for row in above])
+    labels = {at: labelled(heading.line, heading.cells[at]) for at in columns}
     for row in body:
-        name = _cell(row, names)
-        if fold(name) in vocabulary.TOTAL | {""} or not any(is_number(c) for c in row.cells):
-            reading.skipped.append(row.line)
-            continue
-        with skipping(row.line, reading.skipped):
-            if earlier := seen.get(fold(name)):
-                raise UserError("reader.twice", name=name, line=earlier.number)
-            if any(map(is_number, row.cells[len(heading.cells) :])):
-                raise UserError("reader.extra_cell")
-            if len(seen) >= limits.SHEETS:
-                raise UserError("error.too_many_sheets", limit=limits.SHEETS)
-            seen[fold(name)] = row.line
-            _read_character(heading, row, names, columns, reading)
-    return reading
+        name, found = row.cell(names), Found()
+        if (
+            row.line.cause
+            or fold(name) in vocabulary.TOTAL
+            or not name
+            or not any(map(is_value, row.cells))
+        ):
+            found.skipped.append(row.line)
+        else:
+            with skipping(row.line, found.skipped):
+                if any(map(is_number, row.cells[len(heading.cells) :])):
+                    raise UserError("reader.extra_cell")
+                found.name, found.title = checked_name(name), Line(row.line.number, name)
+                _read_character(heading, row, names, labels, found)
+        yield found
 
 
 def _read_character(
-    heading: Row, row: Row, names: int, columns: list[int], reading: Reading
+    heading: Row, row: Row, names: int, labels: dict[int, Entry | None], found: Found
 ) -> None:
-    found, left = Found(row.cells[names]), []
     for at, cell in enumerate(row.cells):
-        entry = labelled(row.line, _cell(heading, at)) if at in columns else None
-        if entry and is_number(cell):
-            found.entries.append(replace(entry, number=whole_number(cell)))
-        elif at != names and cell.strip("-"):
-            left.append(f"{_cell(heading, at)} {cell}".strip())
-    reading.characters.append(found)
-    if left:
-        reading.skipped.append(Line(row.line.number, ", ".join(left)))
+        if at == names or not cell.strip("-"):
+            continue
+        line, entry = (
+            Line(row.line.number, f"{heading.cell(at)}: {cell}".removeprefix(": ")),
+            labels.get(at),
+        )
+        if entry and is_value(cell):
+            with skipping(line, found.skipped):
+                found.entries.append(
+                    with_number(Entry(line, entry.name, entry.brackets), cell, found.skipped)
+                )
+        elif fold(heading.cell(at)) in vocabulary.WEAPONS and len(cell) <= limits.PASTE_LENGTH:
+            read_weapon_list(line, cell, found)
+        else:
+            found.skipped.append(line)

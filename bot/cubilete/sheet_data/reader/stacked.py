@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from cubilete.sheet_data.reader.phrases import is_number
+from cubilete.sheet_data.reader.numbers import is_number, is_value
 from cubilete.sheet_data.reader.rows import Row
 
 _LEAST_IN_A_ROW = 3  # over two numbers, "Primeros auxilios" could be one name or two
@@ -18,12 +18,15 @@ def pair_up(rows: list[Row]) -> list[Row]:
         filled = [at for at, cell in enumerate(numbers) if cell]
         if (
             len(filled) >= least
-            and all(is_number(numbers[at]) and at < len(names) and names[at] for at in filled)
-            and not any(map(is_number, names))
+            and all(is_value(numbers[at]) and at < len(names) and names[at] for at in filled)
+            and not any(map(is_value, names))
         ):
             values = [*numbers, *[""] * len(names)]
             pairs = tuple(cell for pair in zip(names, values, strict=False) for cell in pair)
-            result[-1] = replace(row, cells=pairs, by_commas=False)
+            line = replace(row.line, text=" ".join(filter(None, pairs)))
+            result[-1] = replace(
+                result[-1], line=line, cells=pairs, separator="|", level=0, typed=""
+            )
         else:
             result.append(row)
     return result

@@ -1,0 +1,121 @@
+"""The button that opens a paste's or an import's skipped lines, to be corrected and added."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cubilete.features.sheets import forms, reports, routes, saving
+from cubilete.features.sheets.actions import noted
+from cubilete.language.i18n import Words
+from cubilete.language.markup import bold
+from cubilete.language.text import fold, shorten
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Button, Form, Reply
+from cubilete.play import parts, questions
+from cubilete.play.context import Context, Job
+from cubilete.sheet_data import changes
+from cubilete.sheet_data.binding import Bound
+from cubilete.sheet_data.lines import Line, once_each, refuse_mistakes
+from cubilete.sheet_data.reader import Character, Reading, find
+from cubilete.sheet_data.sheet import Counter, Sheet
+from cubilete.store import sheets
+
+_MOST_SHEETS = 25
+_ROOM = 3 * limits.PASTE_LENGTH
+_LONGEST_LINE = 1_000
+
+
+def offered(ctx: Context, reply: Reply, reading: Reading, ids: Sequence[int]) -> Reply:
+    """The reply with the button, if any line was skipped. `ids` are those of the saved sheets."""
+    several = len(ids) > 1
+    lines: list[str] = []
+    mended: list[int] = []
+    room, whole = _ROOM, True
+    for character, sheet_id in zip(reading.characters, ids, strict=True):
+        skipped = character.skipped if several else [*reading.strays, *character.skipped]
+        if skipped and (whole := whole and len(mended) < _MOST_SHEETS):
+            mended.append(sheet_id)
+            lines += [ctx.words.plain("sheet.name_line", name=character.sheet.name)] * several
+        for line in skipped if whole else ():
+            room -= len(text := shorten(line.text, _LONGEST_LINE)) + 1
+            if not (whole := room > 0):
+                break
+            lines.append(text)
+    if not mended:
+        return reply
+    draft = questions.keep(ctx, routes.Skipped("\n".join(lines), mended))
+    label = ctx.words.plain("sheet.mend" if whole else "sheet.mend_first")
+    return replace(reply, buttons=(Button(label, routes.OpenSkipped(draft)),))
+
+
+def open_form(ctx: Context, to: routes.OpenSkipped) -> Form:
+    kept = questions.recall(ctx, routes.Skipped, to.draft)
+    fields = forms.boxes(ctx.words, kept.text.splitlines())
+    return Form(ctx.words.plain("sheet.mend"), routes.Mend(to.draft), fields)
+
+
+async def mend(job: Job, to: routes.Mend, *boxes: str) -> Reply:
+    def load(ctx: Context) -> tuple[Words, list[int], list[tuple[Sheet, list[Counter]]]]:
+        ids = questions.recall(ctx, routes.Skipped, to.draft).sheets
+        return ctx.words, ids, list(saving.with_counters(ctx, ids).values())
+
+    text = "\n".join(boxes)
+    words, ids, loaded = await job.read(load)
+    try:
+        async with job.heavy():
+            results, strays = await asyncio.to_thread(_read, text, loaded)
+            report = await asyncio.to_thread(_report, words, results, strays)
+            return await job.write(lambda ctx: _save(ctx, results, strays, report))
+    except UserError as error:
+        return await forms.returned(job, error, routes.Skipped(text, ids), routes.OpenSkipped)
+
+
+def _read(
+    text: str, loaded: list[tuple[Sheet, list[Counter]]]
+) -> tuple[list[tuple[Sheet, Bound]], list[Line]]:
+    """Each sheet with its mended lines set, and the lines that are for none of them."""
+    if not loaded:
+        raise UserError("error.sheet_gone")
+    waiting = {fold(sheet.name): (sheet, counters) for sheet, counters in loaded}
+    results, strays = [], []
+    for found in find(text):
+        key = fold(found.name or "") if len(loaded) > 1 else fold(loaded[0][0].name)
+        if key not in waiting:
+            strays += found.lines()
+            continue
+        sheet, counters = waiting.pop(key)
+        bound = found.onto(sheet.portable())
+        changes.check_unused(sheet.traits, bound.sheet.traits, [*bound.kept, *counters])
+        results.append((sheet, bound))
+    return results, strays
+
+
+def _report(words: Words, results: list[tuple[Sheet, Bound]], strays: list[Line]) -> Reply:
+    skipped = once_each([*strays, *(line for _, bound in results for line in bound.skipped)])
+    changed = [(sheet, bound) for sheet, bound in results if bound.changed]
+    if not changed:
+        refuse_mistakes(skipped)
+        raise UserError("reader.nothing")
+    read = (
+        parts.lines(
+            bold(sheet.name) if len(results) > 1 else None,
+            reports.understood(words, bound.sheet.traits, bound.changed),
+            reports.before(words, sheet.portable(), bound.changed),
+        )
+        for sheet, bound in changed
+    )
+    headline = words.say("sheet.updated", name=[sheet.name for sheet, _ in changed])
+    return reports.report(words, headline, parts.paragraphs(*read), skipped)
+
+
+def _save(
+    ctx: Context, results: list[tuple[Sheet, Bound]], strays: list[Line], report: Reply
+) -> Reply:
+    left = Reading([Character(bound.sheet, bound.skipped, None) for _, bound in results], strays)
+    reply = offered(ctx, report, left, [sheet.id for sheet, _ in results])
+    for sheet, bound in results:
+        if bound.changed:
+            saving.rewrite(ctx, sheet, sheets.Contents.of(bound.sheet))
+            reply = noted(ctx, sheet, reply)
+    return reply
