@@ -107,6 +107,8 @@ def test_each_game_system_has_its_words(system):
     needed = {f"value.{name}", *(f"level.{level}" for level in system.levels)}
     if system.contests:
         needed |= {f"system.{name}", f"choice.system.{name}", f"sheet.try_{name}"}
+        needed |= {f"form.extra_{name}", f"button.extra_{name}", f"odds.axis_{name}"}
+        needed |= {f"form.damage_{name}"} if system.fighting else set()
         needed |= {f"error.no_{option}_in_{name}" for option in {"dc", "mod"} - {system.option}}
         needed |= set() if system.contests.has_combat else {f"error.no_combat_in_{name}"}
     assert needed - ENGLISH.keys() == set()

@@ -1,6 +1,8 @@
 import logging
 import re
+from pathlib import Path
 
+import cubilete
 from cubilete.discord_app.gate import Gate
 from cubilete.engine import Engine
 from cubilete.model.errors import UserError
@@ -57,3 +59,23 @@ async def test_a_mistake_that_the_catalogue_cannot_word_is_an_apology(sqlite_url
         caller = Caller(Person(1, "Ana"), Place(2), "en-US")
         reply = await Engine(Services(store, broken_die)).command(caller, "sombra", {"ref": "12"})
     assert "went wrong" in reply.text
+
+
+SOURCE = Path(cubilete.__file__).parent
+
+
+def test_only_the_views_module_makes_a_view():
+    makers = re.compile(r"\b(?:Roll|Contest|Request|Order)View\(|\bStanding\(")
+    found = {path.name for path in SOURCE.rglob("*.py") if makers.search(path.read_text("utf-8"))}
+    assert found == {"views.py", "standing.py"}
+
+
+def test_no_card_takes_a_whole_record():
+    whole = re.compile(r"(?:\w: |-> |\[|\| )(?:Roll|Contest|Request|TurnOrder)\b")
+    cards = [
+        *SOURCE.glob("features/*/*cards.py"),
+        *SOURCE.rglob("board.py"),
+        *SOURCE.rglob("parts.py"),
+    ]
+    assert len(cards) > 10
+    assert [path for path in cards if whole.search(path.read_text("utf-8"))] == []
