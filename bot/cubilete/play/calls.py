@@ -22,6 +22,9 @@ def open_calls(ctx: Context) -> list[Contest | Request]:
 
 
 def check_room(ctx: Context) -> None:
+    """Before posting a card that waits for someone."""
+    if ctx.caller.only_private:
+        raise UserError("hosting.nobody_would_see")
     if len(open_calls(ctx)) >= limits.OPEN_CALLS:
         raise UserError("error.too_many_open", limit=limits.OPEN_CALLS)
 
@@ -30,8 +33,6 @@ def opening(
     ctx: Context, kind: Literal["contest", "request"], visibility: Visibility
 ) -> dict[str, Any]:
     """The fields that any new call starts with."""
-    if ctx.caller.only_private:
-        raise UserError("hosting.nobody_would_see")
     return {
         "channel_id": ctx.channel,
         "number": tables.take_numbers(ctx.db, ctx.place, kind),
