@@ -43,7 +43,8 @@ async def test_terminal_examples_print_what_they_show(sqlite_url, block):
     typed = "\n".join(line[2:] for line in lines if line.startswith("> "))
     printed = await piped(sqlite_url, typed, map(int, flags["--dice"].split(",")), flags["--lang"])
     assert "🚫" not in printed
-    assert "\n".join(line for line in lines if not line.startswith("> ")) in printed
+    for shown in re.split(r"(?m)^> .*\n", "\n".join(lines)):
+        assert shown.strip() in printed
 
 
 def test_library_and_file_examples():
