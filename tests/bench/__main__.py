@@ -5,11 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import load, parts
+from tests.bench import load, neighbours, parts
 from tests.support.processes import ROOT
 
 ALL = [
-    *(load.throughput, load.latency, load.flooding, load.memory, load.million),
+    *(load.throughput, load.postgres, load.attack, load.latency, load.memory, load.million),
+    neighbours.neighbours,
     *(parts.autocomplete, parts.dice, parts.charted),
 ]
 

@@ -1,67 +1,114 @@
 """Databases to measure against."""
 
 import asyncio
+import itertools
+import os
 import random
 from dataclasses import replace
 
 from cubilete.engine import Engine
-from cubilete.model.tables import Person, Place, Viewer
+from cubilete.model.tables import Person, Place, Table, Viewer
+from cubilete.model.turns import Condition
 from cubilete.play.context import Caller, Services
-from cubilete.store import rolls, tables
+from cubilete.store import rolls, sheets, tables
 from cubilete.store.opening import open_store
 from cubilete.systems import SYSTEMS
+from tests.support import databases
 from tests.support.loopback import GUILD
 
 CHANNELS = range(1_000, 1_100)
 CROWDED = CHANNELS[0]
-# Ten players a channel, each with a sheet of their own, so that nobody meets the rate limit.
-SEATS = [(10_000 + n, CHANNELS[n % len(CHANNELS)]) for n in range(1_000)]
-REGULAR = SEATS[0][0]
+SEATS = [(10_000 + n, CHANNELS[n % 100]) for n in range(1_000)]
+IN_40_CHANNELS = [(10_000 + n, CHANNELS[n % 40]) for n in range(1_000)]
+REGULAR, GM = SEATS[0][0], 5
+_files = itertools.count()
 
 
 def caller(user, channel):
-    return Caller(Person(user, f"user{user}"), Place(channel, None, GUILD), "es-ES")
+    return Caller(Person(user, f"user{user}"), Place(channel, None, GUILD), "es-ES", manages=True)
 
 
-async def seat_players(database_url):
+def table_of(channel):
+    """Every second channel is joined to a table that lives elsewhere."""
+    return channel + 1_000 * (channel % 2)
+
+
+def has_postgres():
+    if not (url := os.environ.get(databases.VARIABLE)):
+        print(f"PostgreSQL is left out: {databases.VARIABLE} is not set.")
+    return bool(url)
+
+
+async def run(engine, user, channel, name, /, **options):
+    reply = await engine.command(caller(user, channel), name, options)
+    assert not reply.failed, reply.text
+    return reply
+
+
+async def seated(folder, seats=SEATS, *, postgres=False):
+    """A new database in which each player has 30 traits, a weapon and a condition."""
+    url = await databases.empty_postgres() if postgres else f"sqlite:///{folder}/{next(_files)}.db"
     chance = random.Random(1)
 
-    def sheet(user):
-        others = ", ".join(f"Rasgo{n} {chance.randint(1, 12)}" for n in range(28))
-        traits = (
-            f"Agilidad {chance.randint(3, 8)}, Pelea {chance.randint(4, 12)} (Agilidad), {others}"
-        )
-        return {"name": f"Personaje {user}", "traits": traits}
+    def traits():
+        others = ", ".join(f"Rasgo{n} {chance.randint(1, 12)}" for n in range(27))
+        fighting = f"Agilidad {chance.randint(3, 8)}, Pelea {chance.randint(4, 12)} (Agilidad)"
+        return f"{fighting}, Lucha 30, {others}\nNavaja: Lucha, daño I+1"
 
-    async with open_store(database_url) as store:
+    def join(db):
+        for channel in {channel for _, channel in seats}:
+            tables.save(db, Table(table_of(channel), GUILD, "sombra"))
+            if table_of(channel) != channel:
+                tables.save(db, Table(channel, GUILD, joined_to=table_of(channel)))
+
+    def hinder(db):
+        for user, channel in seats:
+            sheet = sheets.active(db, table_of(channel), user)
+            sheets.set_conditions(db, sheet.id, [Condition("herido", penalty=1)])
+
+    async with open_store(url) as store:
         engine = Engine(Services(store))
-        made = await asyncio.gather(
-            *(engine.command(caller(*s), "sheet create", sheet(s[0])) for s in SEATS)
+        await store.write(join)
+        await asyncio.gather(
+            *(
+                run(
+                    engine, user, channel, "sheet create", name=f"Personaje {user}", traits=traits()
+                )
+                for user, channel in seats
+            )
         )
-        assert not any(reply.failed for reply in made)
+        await store.write(hinder)
+    return url
 
 
-async def store_a_million(database_url):
+async def start_fights(url):
+    """In each channel, ten players against four thugs who seldom dodge and never go down."""
+    thug = "Agilidad 5, Esquiva 3, Armadura 2, Resistencia 4, PV 999"
+    async with open_store(url) as store:
+        engine = Engine(Services(store))
+        for channel in CHANNELS:
+            await run(engine, GM, channel, "table gm", user=Person(GM, "gm"))
+            await run(engine, GM, channel, "sheet create", name="Matón", traits=thug, npc=True)
+            await run(engine, GM, channel, "turns start", by="agilidad", npcs="Matón x4")
+
+
+async def store_a_million(url):
     """100,000 in one channel, all by one player, which is the worst case for /luck."""
     chance, sombra = random.Random(2), SYSTEMS["sombra"]
 
-    def fill(db, model, user, channel, count):
+    def fill(db, user, channel, count):
         first = tables.take_numbers(db, Place(channel, None, GUILD), "roll", count)
-        throws = (
-            sombra.throw(model.attempt.stakes, lambda sides: chance.randint(1, sides))
-            for _ in range(count)
-        )
-        where = {"channel_id": channel, "user_id": user}
-        rolls.add(
-            db,
-            [replace(model, number=n, **where, **t._asdict()) for n, t in enumerate(throws, first)],
-        )
+        where = {"channel_id": channel, "user_id": user, "player_id": user}
+        picked = enumerate(chance.choices(throws, k=count), first)
+        rolls.add(db, [replace(model, number=n, **where, **throw) for n, throw in picked])
 
-    async with open_store(database_url) as store:
-        await Engine(Services(store)).command(
-            caller(*SEATS[0]), "sombra", {"ref": "pelea", "mod": "+2"}
-        )
+    async with open_store(url) as store:
+        await run(Engine(Services(store)), *SEATS[0], "sombra", ref="pelea", mod="+2")
         [model] = await store.read(lambda db: rolls.get(db, CROWDED, Viewer(REGULAR, False), [1]))
+        throws = [
+            sombra.throw(model.attempt.stakes, lambda sides: chance.randint(1, sides))._asdict()
+            for _ in range(20_000)
+        ]
         others = [seat for seat in SEATS if seat[1] != CROWDED]
         for seat, count in [*[(SEATS[0], 1_000)] * 100, *((seat, 910) for seat in others)]:
-            await store.write(lambda db, seat=seat, count=count: fill(db, model, *seat, count))
+            await store.write(lambda db, seat=seat, count=count: fill(db, *seat, count))

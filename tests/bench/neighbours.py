@@ -1,0 +1,159 @@
+"""The longest that anyone waits for a roll while one user, inside every limit, does their worst."""
+
+import asyncio
+import itertools
+import time
+from pathlib import Path
+
+from tests.bench import seeding, worst
+from tests.bench.driving import report, running
+from tests.bench.seeding import GM, IN_40_CHANNELS, seated
+from tests.bench.worst import ARCHIVE, CROWD, DUELLIST, FIGHT, FORMULAS, IMPORTS, PLAYER
+from tests.support import databases
+from tests.support.processes import eventually
+
+_SECONDS, _OTHERS_A_SECOND = 2, 50
+_others = itertools.count(50_000)
+
+
+def repeating(name, options=None, *, at, user=GM, typing=False):
+    """Five a second, which is just inside the rate limit."""
+
+    async def case(discord, _):
+        send, sent = discord.complete if typing else discord.type, []
+        for _ in range(5 * _SECONDS):
+            sent.append(await send(name, options or {}, user=user, channel_id=at))
+            await asyncio.sleep(0.2)
+        await eventually(lambda: all(e.messages or e.choices is not None for e in sent), 120)
+        return sent[0]
+
+    return case
+
+
+async def _confirmed(discord, question, **who):
+    button = question.messages[-1]["components"][0]["components"][0]
+    pressed = await discord.press(question.messages[-1], button["label"], **who)
+    await eventually(lambda: pressed.messages, 300)
+    return pressed
+
+
+def confirming(name, *, at, user=GM):
+    async def case(discord, _):
+        who = {"user": user, "channel_id": at}
+        return await _confirmed(discord, await discord.slash(name, **who), **who)
+
+    return case
+
+
+def importing(name, content, *, replacing=False):
+    async def case(discord, _):
+        who, file = {"user": GM, "channel_id": IMPORTS}, discord.upload(name, content())
+        done = await discord.slash("sheet import", {"file": file, "npc": True}, **who)
+        return await _confirmed(discord, done, **who) if replacing else done
+
+    return case
+
+
+async def exporting(discord, url):
+    """It gives the tiny import that someone else makes meanwhile."""
+    exports = asyncio.create_task(repeating("history export", at=ARCHIVE)(discord, url))
+    await asyncio.sleep(1)
+    file, user = discord.upload("a.txt", b"Agilidad 4, Pelea 8\n"), next(_others)
+    tiny = await discord.slash("sheet import", {"file": file}, user=user, channel_id=user)
+    assert (await exports).files
+    return tiny
+
+
+async def holding_a_lock(discord, url):
+    with databases.connected(url) as other:
+        other.cursor().execute(f"SELECT pg_advisory_lock({CROWD})")
+        stuck = [
+            await discord.type("roll", {"dice": "1d6"}, user=next(_others), channel_id=CROWD)
+            for _ in range(50)
+        ]
+        await asyncio.sleep(_SECONDS)
+    await eventually(lambda: all(exchange.messages for exchange in stuck))
+    return stuck[0]
+
+
+async def bursting(discord, _):
+    who = {"user": next(_others), "channel_id": CROWD}
+    sent = [await discord.type("roll", {"dice": "20#50d10000"}, **who) for _ in range(60)]
+    await eventually(lambda: all(exchange.messages for exchange in sent))
+    return sent[-1]
+
+
+CASES = {
+    "Autocomplete on `a.a.a…+a+a…`, at 500 sheets": repeating(
+        "sombra", {"ref": "a." * 50 + "+a" * 50}, at=CROWD, typing=True
+    ),
+    "`/roll 1d6+Fuerza` and three sentences, there": repeating(
+        "roll", {"dice": f"1d6+Fuerza {worst.SENTENCES}"}, at=CROWD, user=PLAYER
+    ),
+    "`/sheet set` on 295 long formulas": repeating(
+        "sheet set", {"traits": "Base 2"}, at=FORMULAS, user=PLAYER
+    ),
+    "Importing a roster of 500 by 300": importing("roster.csv", worst.roster),
+    "Importing it again, over those": importing("roster.csv", worst.roster, replacing=True),
+    "A workbook with 60,000 cell formats": importing("formats.xlsx", worst.many_formats),
+    "A workbook of 202,000 cells": importing("cells.xlsx", worst.many_cells),
+    "`/history export` of 20,000 rolls (and another's tiny import)": exporting,
+    "`/privacy export` of 500 sheets": repeating("privacy export", at=CROWD, user=worst.HOARDER),
+    "`/history list` by words that 20,000 rolls lack": repeating(
+        "history list", {"reason": "dragón azul"}, at=ARCHIVE
+    ),
+    "`/privacy forget` with 10,000 contests": confirming(
+        "privacy forget", at=ARCHIVE, user=DUELLIST
+    ),
+    "`/table reset` of those": confirming("table reset", at=ARCHIVE),
+    "Holding one table's lock, with 50 waiting for it": holding_a_lock,
+    "60 rolls of 1,000 dice at once": bursting,
+    "`/odds opposed`": repeating("odds opposed", {"value": "14", "against": "15"}, at=CROWD),
+    "`/party` of 500": repeating("party", {"show": "Rasgo1, Rasgo2, Fuerza"}, at=CROWD),
+    "`/track change character:all` for 500": repeating(
+        "track change", {"name": "heridas", "amount": "1", "character": "all"}, at=CROWD
+    ),
+    "A silent request of 25 against an NPC": repeating(
+        "request", {"value": "F294", "against": "Ogro.F294", "silent": True}, at=FIGHT
+    ),
+    "`/turns start` for 40, with 295 formulas each": repeating(
+        "turns start", {"by": "F294", "npcs": "Ogro x15"}, at=FIGHT
+    ),
+    "`/attack` in that fight": repeating(
+        "attack", {"target": "Ogro 1", "weapon": "Maza"}, at=FIGHT, user=worst.FIGHTERS[0]
+    ),
+    "`/turns next`, with 15 conditions each": repeating("turns next", at=FIGHT),
+}
+
+
+async def _measure(driver, url, case):
+    Path(f"/proc/{driver.bot.process.pid}/clear_refs").write_text("5")  # noqa: ASYNC240
+    started, noise = time.perf_counter(), asyncio.create_task(case(driver.discord, url))
+    waits = await driver.steady(lambda sent: sent and noise.done(), _OTHERS_A_SECOND)
+    exchange = await noise
+    outcome = "refused" if exchange.refusal else "answered"
+    return (
+        f"{max(waits) * 1e3:.0f} ms",
+        f"{outcome} in {exchange.seconds:.2f} s of {time.perf_counter() - started:.0f}",
+        driver.megabytes("VmHWM"),
+        exchange,
+    )
+
+
+async def neighbours(folder, cases=CASES):
+    """Each row: the longest wait on SQLite and on PostgreSQL, and then the peak memory."""
+    found = {label: ["", "", 0] for label in cases}
+    worst.build_files()
+    for column, postgres in enumerate([False, True][: 1 + seeding.has_postgres()]):
+        url = await seated(folder, IN_40_CHANNELS, postgres=postgres)
+        await worst.seed(url)
+        async with running(folder, url, IN_40_CHANNELS) as driver:
+            for label, case in cases.items():
+                if postgres or case is not holding_a_lock:
+                    wait, own, peak, exchange = await _measure(driver, url, case)
+                    print(
+                        f"  {label}: {wait}, {peak} MB; {own}: {exchange.text[:70]!r}", flush=True
+                    )
+                    found[label][column], found[label][2] = wait, max(found[label][2], peak)
+    for label, (sqlite, postgres, peak) in found.items():
+        report(label, sqlite, postgres, f"{peak} MB")

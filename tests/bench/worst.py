@@ -1,0 +1,111 @@
+"""The largest tables and files that the limits allow."""
+
+import io
+import itertools
+import zipfile
+from dataclasses import replace
+from functools import cache
+
+from cubilete.engine import Engine
+from cubilete.model.calls import Contest
+from cubilete.model.tables import Person, Place, Table
+from cubilete.model.turns import Condition
+from cubilete.play.context import Services
+from cubilete.sheet_data.sheet import Counter, Weapon
+from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.store import calls, rolls, sheets, tables
+from cubilete.store.opening import open_store
+from tests.bench.seeding import GM, run
+from tests.support.loopback import GUILD
+from tests.support.workbooks import workbook
+
+CROWD, FORMULAS, IMPORTS, ARCHIVE, FIGHT, HOARD = TABLES = range(5_000, 5_006)
+PLAYER, DUELLIST, HOARDER, FIGHTERS = 30_000, 31_000, 32_000, range(33_000, 33_025)
+SENTENCES = (
+    "para abrir la puerta de la cripta. Lleva todo el día sin comer y le tiemblan las manos. "
+    "Si falla, el guardia de la torre lo oye y baja con sus dos perros."
+)
+_PLAIN = Traits([Trait("Fuerza", 3), *(Trait(f"Rasgo{n}", n % 20) for n in range(299))])
+_SUM = "+Base-Base" * 18
+_LONG = Traits(
+    [
+        *(Trait(name, value) for name, value in (("Base", 1), ("Esquiva", 3), ("PV", 999))),
+        *(Trait(f"F{n}", formula=f"{n}/20+10{_SUM}") for n in range(295)),
+    ]
+)
+
+
+@cache
+def roster():
+    names = ",".join(f"Rasgo{n}" for n in range(300))
+    lines = (
+        f"Extra {row}," + ",".join(str((row * n + row // 20) % 20 + 1) for n in range(300))
+        for row in range(500)
+    )
+    return "\n".join([f"Nombre,{names}", *lines]).encode()
+
+
+@cache
+def many_cells():
+    return workbook([[1] * 202] * 1_000)
+
+
+@cache
+def many_formats():
+    formats = b'<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>' * 60_000
+    changed = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook([["Pelea", 8]]))) as plain,
+        zipfile.ZipFile(changed, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name in plain.namelist():
+            archive.writestr(name, plain.read(name).replace(b"</cellXfs>", formats + b"</cellXfs>"))
+    return changed.getvalue()
+
+
+def build_files():
+    """Beforehand, since this process is also the Discord whose waits are being timed."""
+    roster(), many_cells(), many_formats()
+
+
+def _add(db, table_id, name, user, traits):
+    owner = user and Person(user, f"user{user}")
+    sheet = sheets.add(db, Table(table_id, GUILD, "sombra"), name, owner, traits)
+    if user:
+        sheets.activate(db, table_id, user, sheet.id)
+    return sheet
+
+
+def _tables(db):
+    for table_id in TABLES:
+        tables.add_gm(db, Table(table_id, GUILD, "sombra"), Person(GM, "gm"))
+    for n in range(500):
+        sheet = _add(db, CROWD, f"Personaje {n}", PLAYER + n, _PLAIN)
+        sheets.save_counter(db, sheet.id, Counter("heridas", 0))
+        _add(db, HOARD + n % 10, f"Personaje {n}", HOARDER, _PLAIN)
+    _add(db, FORMULAS, "Sabio", PLAYER, _LONG)
+    ailments = [Condition(f"mal {n}", n % 2, turns=900) for n in range(15)]
+    for n, user in enumerate([None, *FIGHTERS]):
+        own = Traits(replace(t, formula=f"{t.formula}+{n}") if t.formula else t for t in _LONG)
+        sheet = _add(db, FIGHT, f"Héroe {n}" if user else "Ogro", user, own)
+        sheets.rewrite(db, sheet.id, weapons=(Weapon("Maza", "F294", "I+F1"),))
+        sheets.set_conditions(db, sheet.id, ailments)
+
+
+def _contests(db):
+    contest, pair = calls.get(db, Contest, ARCHIVE, 1), rolls.whole(db, ARCHIVE, [1, 2])
+    for kind, count in (("contest", 9_999), ("roll", 19_998)):
+        tables.take_numbers(db, Place(ARCHIVE, None, GUILD), kind, count)
+    for number, first in zip(range(2, 10_001), itertools.count(3, 2)):
+        rolls.add(db, [replace(roll, number=first + at) for at, roll in enumerate(pair)])
+        calls.add(db, replace(contest, number=number, first_roll=first, second_roll=first + 1))
+
+
+async def seed(url):
+    async with open_store(url) as store:
+        await store.write(_tables)
+        engine = Engine(Services(store))
+        await run(
+            engine, DUELLIST, ARCHIVE, "opposed npc", value="12", against="15", reason="duelo"
+        )
+        await store.write(_contests)
