@@ -3,7 +3,14 @@
 import asyncio
 import io
 import json
+import re
+import sqlite3
 import zipfile
+from contextlib import closing
+
+import pytest
+from openpyxl import load_workbook
+from sqlalchemy import make_url
 
 from tests.support.loopback import Loopback
 from tests.support.payloads import MANAGE_CHANNELS
@@ -97,21 +104,50 @@ async def test_an_id_from_another_table_does_nothing(discord, sqlite_url):
     assert await discord.history() == await discord.history(channel_id=201) == []
 
 
-async def test_a_long_export_is_zipped_and_split_to_fit(discord, sqlite_url):
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return json.loads(archive.read(archive.namelist()[0]))
+
+
+@pytest.mark.parametrize(
+    ("command", "numbers_in"),
+    [
+        (
+            ("history export", {"format": "json"}),
+            lambda data: [r["number"] for r in unzipped(data)],
+        ),
+        (("privacy export",), lambda data: [r["number"] for r in unzipped(data)["rolls"]]),
+        (
+            ("history export", {"format": "xlsx"}),
+            lambda data: [cell.value for cell in load_workbook(io.BytesIO(data)).active["A"][1:]],
+        ),
+    ],
+    ids=["json", "privacy", "xlsx"],
+)
+async def test_a_long_export_is_split_into_whole_files(discord, sqlite_url, command, numbers_in):
     await discord.start_bot(sqlite_url)
-    await all_answered(
-        [await discord.type("roll", {"dice": "20#50d10000"}, user=100 + n) for n in range(50)]
-    )
-    export = await discord.slash("history export", {"format": "json"}, upload_limit=100_000)
-    await export.answered(int(next(iter(export.files)).removesuffix(".zip").rpartition("-")[2]))
+    await discord.slash("sheet create", {"name": "Arturo", "traits": "Pelea 8"})
+    await all_answered([await discord.type("roll", {"dice": "20#50d10000"}) for _ in range(50)])
+    export = await discord.slash(*command, upload_limit=100_000)
+    await export.answered(int(re.findall(r"\d+", next(iter(export.files)))[-1]))
     assert len(export.files) > 1
     assert export.public == ""
-    numbers = []
-    for data in export.files.values():
-        assert len(data) <= 100_000
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            numbers += [roll["number"] for roll in json.loads(archive.read(archive.namelist()[0]))]
-    assert numbers == list(range(1, 1001))
+    assert max(map(len, export.files.values())) <= 100_000
+    assert [n for data in export.files.values() for n in numbers_in(data)] == list(range(1, 1001))
+
+
+async def test_a_users_second_heavy_job_is_refused_and_others_go_ahead(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    await discord.slash("check", {"skill": "7"})
+    question = (await discord.slash("privacy forget")).original
+    with closing(sqlite3.connect(make_url(sqlite_url).database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        forgetting = await discord.press(question, "Delete everything")
+        await forgetting.answered(0)
+        assert "already have an import" in (await discord.slash("history export")).refusal
+        assert len(await discord.history(user=DANI)) == 1
+    assert "Your data is deleted" in await forgetting.answered()
+    assert await discord.history() == []
 
 
 async def test_two_processes_start_at_once_and_share_the_shards(tmp_path, database_url):

@@ -5,7 +5,8 @@ import pytest
 from cubilete.model.errors import UserError
 from cubilete.sheet_data.reader import read_text
 from cubilete.sheet_data.sheet import Counter, Sheet
-from cubilete.sheet_data.values import Scope, has_dice, read_dice, read_value
+from cubilete.sheet_data.terms import Scope
+from cubilete.sheet_data.values import has_dice, read_dice, read_value
 
 TEXT = "Agilidad 4, Pelea 8 (Agilidad), Fatiga crónica 1\nCurar = 1d6+Agilidad\nSuerte = d#"
 READ = read_text(TEXT).characters[0].sheet

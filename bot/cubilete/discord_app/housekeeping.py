@@ -78,11 +78,12 @@ class Housekeeping:
         )
         for guild_id in due or ():
             await self._delete(guild_id, now)
+        if due:
+            await self._services.store.scrub()
         await self._in_steps(lambda db: upkeep.expire_some(db, now), upkeep.NO_TABLE)
 
     async def _delete(self, guild_id: int, now: datetime) -> None:
         await self._in_steps(lambda db: upkeep.delete_some(db, guild_id, now))
-        await self._services.store.scrub()
         log.info("Swept server %s, which removed the bot and has not used it since", guild_id)
 
     async def _in_steps(

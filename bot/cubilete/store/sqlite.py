@@ -1,6 +1,8 @@
 """SQLite: reads on a few threads, and writes on one that commits them in groups."""
 
 import asyncio
+import logging
+import math
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -19,9 +21,11 @@ from cubilete.store.errors import cause_of
 from cubilete.store.sqlite_file import connect_to, driver_of, engine_for, migrate
 from cubilete.store.waiting import Turns, holding
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 _Work = Callable[[Connection], Any]
 _READERS = 4
+_REBUILT_AT_ONCE = 8 << 20  # bytes
 _LARGEST_GROUP = 64
 _QUIET_TURNS = 8  # of the event loop; an interaction takes several to reach the queue
 
@@ -45,6 +49,7 @@ class SqliteStore:
         self._queue: list[_Queued] = []
         self._draining: asyncio.Task[None] | None = None
         self._checkpoints = Checkpoints(path)
+        self._has_fragments = False
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
         async with holding(self._reading[by], waiting.deadline()):
@@ -63,6 +68,9 @@ class SqliteStore:
             return await done
 
     async def scrub(self) -> None:
+        self._has_fragments = True
+        loop = asyncio.get_running_loop()
+        await loop.run_in_executor(self._writer_thread, self._rebuild, _REBUILT_AT_ONCE)
         await self._checkpoints.empty_the_log()
 
     async def close(self) -> None:
@@ -75,7 +83,28 @@ class SqliteStore:
         self._reader_threads.shutdown()
         self._writer_thread.shutdown()
         self._readers.dispose()
+        self._rebuild(math.inf)
         self._disconnect()
+
+    def _rebuild(self, largest: float) -> None:
+        """SQLite blanks a deleted row, but not the copies that moving it between pages left.
+
+        Only VACUUM clears those, and it stops all writes. So a large file waits until we stop.
+        """
+        if not self._has_fragments:
+            return
+        try:
+            driver = driver_of(self._connected())
+            [(pages, size)] = driver.execute("SELECT * FROM pragma_page_count, pragma_page_size")
+            if pages * size <= largest:
+                driver.execute("VACUUM")
+                self._has_fragments = False
+        except (DBAPIError, sqlite3.Error) as error:
+            log.warning("Could not clear deleted rows out of the file: %s", cause_of(error))
+
+    def _connected(self) -> Connection:
+        self._writer = self._writer or _connect_writer(self._path)
+        return self._writer
 
     def _read(self, work: Callable[[Connection], T]) -> T:
         with _reporting_outages(), self._readers.connect() as db:
@@ -126,7 +155,7 @@ class SqliteStore:
         """
         try:
             with _reporting_outages():
-                db = self._writer = self._writer or _connect_writer(self._path)
+                db = self._connected()
                 driver = driver_of(db)
                 if not _begin(driver):
                     return None
