@@ -10,12 +10,18 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e"
     "\u2060-\u2069\ufeff\ud800-\udfff]"
 )
+# Composing takes time by the square of a run of accents, so in a long text such runs are cut.
+_LONG = 1_000
+_PILE_OF_MARKS = re.compile(r"([^\w\x00-\x7f]{60})[^\w\x00-\x7f]+")
 _PUNCTUATION = str.maketrans("−‐‑‒–—―﹣－＋＝：‘’‚´“”„", "---------+=:''''\"\"\"")
 
 
 def visible(text: str) -> str:
     """Composed Unicode with nothing invisible in it. Spaces and line ends stay."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    shown = _INVISIBLE.sub("", text)
+    if len(shown) > _LONG and not shown.isascii():
+        shown = _PILE_OF_MARKS.sub(r"\1", shown)
+    return unicodedata.normalize("NFC", shown)
 
 
 def clean(text: str) -> str:

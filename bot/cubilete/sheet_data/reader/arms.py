@@ -143,7 +143,7 @@ def weapon_columns(row: Row, *, among_weapons: bool) -> list[str] | None:
 
 
 def read_weapon_row(headings: list[str], row: Row, found: Found) -> None:
-    first = next(at for at, word in enumerate(headings) if word)
+    first = next((at for at, word in enumerate(headings[: len(row.cells)]) if word), len(row.cells))
     name = row.cell(first)
     weapon, left = Weapon(unbullet(name)), []
     for at, cell in enumerate(row.cells):

@@ -51,6 +51,8 @@ class Columns:
 
     def read(self, row: Row, found: Found) -> None:
         for part, columns in self.side_by_side:
+            if part.start >= len(row.cells):
+                break
             if (cut := _part(row, part)).filled:
                 with skipping(cut.line, found.skipped):
                     columns.read(cut, found)

@@ -18,7 +18,7 @@ _RATED = re.compile(r"(^|: ?)([^\W\d]{3,12}) \(([-+]?\d+)\)(?=$|[,;.])")
 
 
 def is_number(cell: str) -> bool:
-    return _BARE.fullmatch(cell) is not None
+    return cell.isdecimal() or _BARE.fullmatch(cell) is not None
 
 
 def is_value(cell: str) -> bool:

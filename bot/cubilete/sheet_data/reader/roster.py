@@ -100,11 +100,11 @@ def _read_character(
     for at, cell in enumerate(row.cells):
         if at == names or not cell.strip("-"):
             continue
-        line, entry = (
-            Line(row.line.number, f"{heading.cell(at)}: {cell}".removeprefix(": ")),
-            labels.get(at),
-        )
-        if entry and is_value(cell):
+        entry = labels.get(at)
+        line = Line(row.line.number, f"{heading.cell(at)}: {cell}".removeprefix(": "))
+        if entry and cell.isdecimal() and len(cell) <= 3:  # nearly every cell
+            found.entries.append(Entry(line, entry.name, entry.brackets, int(cell)))
+        elif entry and is_value(cell):
             with skipping(line, found.skipped):
                 found.entries.append(
                     with_number(Entry(line, entry.name, entry.brackets), cell, found.skipped)

@@ -4,8 +4,9 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import TypeVar
 
 from cubilete.language.text import clean, plain_punctuation, visible
 from cubilete.model.errors import UserError
@@ -14,6 +15,7 @@ from cubilete.sheet_data.reader import vocabulary
 from cubilete.sheet_data.reader.naming import first_word
 from cubilete.sheet_data.reader.numbers import as_digits
 
+T = TypeVar("T")
 MAX_CELLS = 200_000
 MAX_ROWS = 20_000
 MAX_CELL_LENGTH = 20_000
@@ -23,7 +25,8 @@ BOLD = 7
 
 _AFTER_NOTES = vocabulary.CHARACTER | vocabulary.SECTION | vocabulary.WEAPONS | {""}
 
-_LINE_END = re.compile(r"\r*+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_ANY_WORD = re.compile(r"\w")
+_LINE_END = re.compile(r"\r{0,3}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")  # as in Discord's "ansi" code blocks
 _DECLARED = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _LINK = re.compile(
@@ -57,13 +60,15 @@ class Row:
     """Of a markdown heading, or `BOLD` for a line that is all bold."""
     typed: str = ""
     """The tidy line, where its commas may be decimal marks."""
+    filled: tuple[str, ...] = field(init=False)
+    """The cells that hold a letter or a digit."""
+
+    def __post_init__(self) -> None:
+        filled = tuple(filter(_ANY_WORD.search, self.cells))
+        object.__setattr__(self, "filled", self.cells if filled == self.cells else filled)
 
     def cell(self, at: int) -> str:
         return self.cells[at] if at < len(self.cells) else ""
-
-    @property
-    def filled(self) -> tuple[str, ...]:
-        return tuple(cell for cell in self.cells if cell.isalnum() or re.search(r"\w", cell))
 
     @property
     def text(self) -> str:
@@ -80,7 +85,7 @@ class Row:
 
 
 def tidy_cell(cell: str) -> str:
-    if cell.isascii() and cell.isalnum():
+    if not cell or (cell.isascii() and cell.isalnum()):
         return sys.intern(cell)  # a roster has the same few numbers all over
     text = _MARKDOWN.sub("", plain_punctuation(clean(cell)))
     return as_digits(_AS_TEXT.sub(r"\1\2", _EMPHASIS.sub(r"\2", text)))
@@ -92,19 +97,26 @@ def split_rows(text: str) -> list[Row]:
     lines = _LINE_END.split(_COLOUR_CODE.sub("", text), MAX_CELLS)
     if declared := _DECLARED.match(visible(lines[0][:20])):
         lines[0] = ""
-    records = list(islice(_records(lines), MAX_ROWS + 1))
-    if len(records) > MAX_ROWS:
-        raise UserError("reader.too_many_cells")
+    records = limited(_records(lines))
     usual = declared[1] if declared else _usual_separator([record for _, record, _ in records])
-    rows = []
+    return limited(_rows(records, usual))
+
+
+def limited(rows: Iterable[T]) -> list[T]:
+    first = list(islice(rows, MAX_ROWS + 1))
+    if len(first) > MAX_ROWS:
+        raise UserError("reader.too_many_cells")
+    return first
+
+
+def _rows(records: list[tuple[int, str, bool]], usual: str | None) -> Iterator[Row]:
     for number, record, after_blank in records:
         if len(record) > MAX_CELL_LENGTH:
             line = Line(number, clean(record[:200]), UserError("reader.line_too_long"))
-            rows.append(Row(line, (), LIST))
+            yield Row(line, (), LIST)
             continue
         for at, part in enumerate(_with_breaks(record)):
-            rows.append(_row(Line(number, clean(part)), part, usual, after_blank and not at))
-    return rows
+            yield _row(Line(number, clean(part)), part, usual, after_blank and not at)
 
 
 def _row(line: Line, record: str, usual: str | None, after_blank: bool) -> Row:

@@ -12,14 +12,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import islice
 from typing import NamedTuple
 from xml.parsers import expat
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.sheet_data.lines import Line
-from cubilete.sheet_data.reader.rows import MAX_CELL_LENGTH, MAX_CELLS, MAX_ROWS, Row, tidy_cell
+from cubilete.sheet_data.reader.rows import MAX_CELL_LENGTH, MAX_CELLS, Row, limited, tidy_cell
 
 _CHUNK = 1 << 15
 _DEEPEST = 50
@@ -56,12 +55,9 @@ def workbook_rows(data: bytes) -> list[Row]:
             # zipfile never unpacks more than a member declares, so the sizes can be trusted.
             if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
                 raise UserError("reader.too_large_unpacked", limit=limits.UNPACKED_BYTES >> 20)
-            rows = list(islice(_Workbook(archive).rows(), MAX_ROWS + 1))
+            return limited(_Workbook(archive).rows())
     except _DAMAGED:
         raise UserError("reader.damaged_workbook") from None
-    if len(rows) > MAX_ROWS:
-        raise UserError("reader.too_many_cells")
-    return rows
 
 
 def _elements(archive: zipfile.ZipFile, path: str, *tags: str) -> Iterator[_Element]:
