@@ -10,7 +10,7 @@ import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from tests.support.loopback import Loopback
+from tests.support.loopback import DEFERRED, Loopback
 
 IN_FLIGHT, PAIRS, ROLLS = 50, 7, 3_000
 
@@ -26,6 +26,8 @@ class Driver:
         done = await self.discord.slash(
             name, options, user=user, channel_id=channel, locale="es-ES"
         )
+        if done.first_response["type"] == DEFERRED:  # a note takes the placeholder, then the card
+            await done.answered(2)
         del self.discord.exchanges[done.payload["token"]]
         assert done.messages[-1]["embeds"], done.text
         return done
