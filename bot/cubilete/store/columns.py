@@ -1,16 +1,17 @@
 """Column types that turn records into rows and back."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from cattrs import Converter
 from sqlalchemy import Column, DateTime, Dialect, Enum, Table, Text, TypeDecorator
 
+R = TypeVar("R")
 # Defaults are left out, so a field's default is part of the stored format. An unknown key is an
 # error, or a renamed `secret` would load as false.
 converter = Converter(omit_if_default=True, forbid_extra_keys=True, detailed_validation=False)
@@ -62,14 +63,20 @@ def words_of(kind: type[StrEnum]) -> Enum:
 
 
 @cache
-def _field_names(record: type) -> tuple[str, ...]:
+def field_names(record: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(record))
 
 
 def columns_for(record: type, table: Table) -> list[Column[Any]]:
-    return [table.c[name] for name in _field_names(record)]
+    return [table.c[name] for name in field_names(record)]
 
 
 def row_of(record: object) -> dict[str, Any]:
     kind: type = type(record)
-    return {name: getattr(record, name) for name in _field_names(kind)}
+    return {name: getattr(record, name) for name in field_names(kind)}
+
+
+def record_of(kind: type[R], row: Sequence[Any]) -> R:
+    """From a row of `columns_for` it."""
+    shape: type = kind
+    return kind(**dict(zip(field_names(shape), row, strict=True)))

@@ -15,25 +15,32 @@ from cubilete.sheet_data.native import trait_objects
 from cubilete.sheet_data.sheet import Counter, Listing, Portable, SavedRoll, Sheet, Weapon
 from cubilete.sheet_data.traits import Traits, shared_trait
 from cubilete.store import tables
-from cubilete.store.columns import columns_for, row_of, to_json
-from cubilete.store.prepared import Prepared
+from cubilete.store.columns import columns_for, field_names, row_of, to_json
+from cubilete.store.prepared import Prepared, PreparedIn, update_of
 from cubilete.store.schema import counters, sheets
 
 _CACHED_TRAITS = 40_000  # some 12 MB
 _AT_TABLE = sheets.c.table_id == bindparam("table")
 _SHEETS = select(*columns_for(Sheet, sheets))
-_ONE = _SHEETS.where(_AT_TABLE, sheets.c.id == bindparam("sheet"))
+_BY_ID = PreparedIn(_SHEETS.where(_AT_TABLE), sheets.c.id)
 _ACTIVE = Prepared(
     _SHEETS.where(_AT_TABLE, sheets.c.owner_id == bindparam("user"), sheets.c.active)
 )
-_COUNTERS = (
-    select(counters.c.sheet_id, *columns_for(Counter, counters))
-    .where(counters.c.sheet_id.in_(bindparam("sheets", expanding=True)))
-    .order_by(counters.c.id)
+_LISTING = Prepared(
+    select(*(sheets.c[name] for name in Listing._fields)).where(
+        _AT_TABLE, or_(sheets.c.fight.is_(None), sheets.c.fight == bindparam("fight"))
+    )
 )
-_LISTING = select(*(sheets.c[name] for name in Listing._fields)).where(
-    _AT_TABLE, or_(sheets.c.fight.is_(None), sheets.c.fight == bindparam("fight"))
+_NOTE_ATTACK = update_of(sheets, ["last_weapon", "last_target"], "id")
+_SET_CONDITIONS = update_of(sheets, ["conditions"], "id")
+_COUNTERS = PreparedIn(
+    select(counters.c.sheet_id, *columns_for(Counter, counters)).order_by(counters.c.id),
+    counters.c.sheet_id,
 )
+_ADD_COUNTER = Prepared(
+    insert(counters).returning(counters.c.id), [c.name for c in counters.c if not c.primary_key]
+)
+_SAVE_COUNTER = update_of(counters, field_names(Counter), "id")
 
 
 @cached(LRUCache(_CACHED_TRAITS, getsizeof=lambda traits: len(traits) + 1), key=str, lock=Lock())
@@ -59,8 +66,7 @@ def _sheet(row: Sequence[Any]) -> Sheet:
 
 
 def get(db: Connection, table_id: int, sheet_id: int) -> Sheet | None:
-    row = db.execute(_ONE, {"table": table_id, "sheet": sheet_id}).first()
-    return _sheet(row) if row else None
+    return several(db, table_id, [sheet_id]).get(sheet_id)
 
 
 def active(db: Connection, table_id: int, user_id: int) -> Sheet | None:
@@ -69,13 +75,12 @@ def active(db: Connection, table_id: int, user_id: int) -> Sheet | None:
 
 
 def several(db: Connection, table_id: int, sheet_ids: Collection[int]) -> dict[int, Sheet]:
-    rows = db.execute(_SHEETS.where(_AT_TABLE, sheets.c.id.in_(sheet_ids)), {"table": table_id})
-    return {row.id: _sheet(row) for row in rows}
+    return {row[0]: _sheet(row) for row in _BY_ID(db, sheet_ids, table=table_id)}
 
 
 def listing(db: Connection, table_id: int, *, fight: int = 0) -> list[Listing]:
     """The table's sheets, with the group members and extras of the fight in channel `fight`."""
-    rows = db.execute(_LISTING, {"table": table_id, "fight": fight}).all()
+    rows = _LISTING(db, {"table": table_id, "fight": fight})
     return sorted(map(Listing._make, rows))
 
 
@@ -174,11 +179,11 @@ def rewrite(
 
 
 def set_conditions(db: Connection, sheet_id: int, conditions: Iterable[Condition]) -> None:
-    _change(db, sheet_id, conditions=tuple(conditions))
+    _SET_CONDITIONS(db, {"id": sheet_id, "conditions": tuple(conditions)})
 
 
 def note_attack(db: Connection, sheet_id: int, weapon: str | None, target_id: int) -> None:
-    _change(db, sheet_id, last_weapon=weapon, last_target=target_id)
+    _NOTE_ATTACK(db, {"id": sheet_id, "last_weapon": weapon, "last_target": target_id})
 
 
 def rename(db: Connection, sheet_id: int, name: str) -> None:
@@ -210,20 +215,16 @@ def counters_of(db: Connection, sheet_id: int, *, hidden_too: bool) -> list[Coun
 def counters_of_all(db: Connection, sheet_ids: Collection[int]) -> dict[int, list[Counter]]:
     """The hidden ones included."""
     found: dict[int, list[Counter]] = {sheet_id: [] for sheet_id in sheet_ids}
-    for sheet_id, *counter in db.execute(_COUNTERS, {"sheets": list(sheet_ids)}).all():
+    for sheet_id, *counter in _COUNTERS(db, sheet_ids):
         found[sheet_id].append(Counter(*counter))
     return found
 
 
 def save_counter(db: Connection, sheet_id: int, counter: Counter) -> Counter:
     """The counter, which now has an id."""
-    values = {key: value for key, value in row_of(counter).items() if key != "id"}
     if counter.id is None:
-        made = db.execute(
-            insert(counters).returning(counters.c.id), {**values, "sheet_id": sheet_id}
-        )
-        return replace(counter, id=made.scalar_one())
-    db.execute(update(counters).where(counters.c.id == counter.id), values)
+        return replace(counter, id=_ADD_COUNTER(db, row_of(counter) | {"sheet_id": sheet_id})[0][0])
+    _SAVE_COUNTER(db, row_of(counter))
     return counter
 
 

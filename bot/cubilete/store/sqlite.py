@@ -27,6 +27,7 @@ _Work = Callable[[Connection], Any]
 _READERS = 4
 _REBUILT_AT_ONCE = 8 << 20  # bytes
 _LARGEST_GROUP = 64
+_SLOW_SECONDS = 0.05
 _QUIET_TURNS = 8  # of the event loop; an interaction takes several to reach the queue
 
 
@@ -112,15 +113,17 @@ class SqliteStore:
             return work(db)
 
     async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
+        loop, took = asyncio.get_running_loop(), 0.0
         while self._queue:
-            await self._let_the_group_fill()
-            group = self._queue[:_LARGEST_GROUP]
+            if took < _SLOW_SECONDS:  # or those who waited go before its user can send another
+                await self._let_the_group_fill()
+            group, started = self._queue[:_LARGEST_GROUP], time.monotonic()
             results: list[Any] | None
             try:
                 results = await loop.run_in_executor(self._writer_thread, self._commit, group)
             except Exception as error:
                 results = [error] * len(group)
+            took = time.monotonic() - started
             if results is None:
                 self._drop_the_overdue()
                 continue

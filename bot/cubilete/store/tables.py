@@ -22,7 +22,7 @@ from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, gms, tables
 
 _FIND = Prepared(select(tables).where(tables.c.id.in_([bindparam("channel"), bindparam("root")])))
-_GMS = select(gms.c.user_id, gms.c.user_name).where(gms.c.table_id == bindparam("table"))
+_GMS = Prepared(select(gms.c.user_id, gms.c.user_name).where(gms.c.table_id == bindparam("table")))
 
 
 def own(db: Connection, place: Place) -> Table:
@@ -57,7 +57,7 @@ def remove(db: Connection, table_id: int) -> None:
 
 
 def gms_of(db: Connection, table_id: int) -> dict[int, str]:
-    return {row.user_id: row.user_name for row in db.execute(_GMS, {"table": table_id})}
+    return {row[0]: row[1] for row in _GMS(db, {"table": table_id})}
 
 
 def add_gm(db: Connection, table: Table, person: Person) -> None:
