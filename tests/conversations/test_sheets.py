@@ -57,6 +57,15 @@ async def test_a_bad_line_is_skipped_and_can_be_mended(game):
     assert "not a whole number" in (await game.ana("/sheet set traits:Oro 1, Talla 1,5")).refusal
 
 
+async def test_mending_and_setting_never_take_someone_elses_figures(game):
+    text = "Fuerza 3\nCaballo: Fuerza 8, Agilidad 6\nArmas:\nColt 45\n\nOro 5000"
+    await game.ana.submit(await game.ana("/sheet create name:Arturo"), text)
+    form = await game.ana.press("Mend the skipped lines")
+    await game.ana.submit(form, typed_in(form).replace("5000", "50"))
+    assert "no traits" in (await game.ana("/sheet set traits:Potro: Fuerza 8, Agilidad 6")).refusal
+    assert typed_in(await game.ana("/sheet edit")) == "Fuerza: 3\nOro: 50"
+
+
 async def test_a_pasted_bestiary_is_saved_mended_and_replaced(table):
     marta, text = table.marta, "## Lobo\nFuerza 4, Morder 9,5\n## Oso\nFuerza 9\nOro 5000"
     said = await marta.submit(await marta("/sheet create name:Fieras npc:true"), text)

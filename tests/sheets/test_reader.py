@@ -58,7 +58,7 @@ def test_a_mistake_is_skipped_in_a_paste_and_refused_in_a_change(case):
     text, expected = f"{case['text']}\n\nRemar 2", (case["line"], case["cause"])
     reading = read_text(text)
     assert "Remar: 2" in lines_of(only(reading))
-    assert [(line.number, line.cause.key) for line in reading.skipped if line.cause] == [expected]
+    assert next((line.number, line.cause.key) for line in reading.skipped if line.cause) == expected
     with pytest.raises(UserError) as caught:
         read_changes(text, Portable("Berta", Traits()))
     assert (caught.value.values["line"], caught.value.values["cause"].key) == expected

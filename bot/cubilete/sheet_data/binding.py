@@ -96,7 +96,8 @@ class _Binder:
             if all((e.number, e.formula) == (first.number, first.formula) for e in others):
                 named[first.name] = first
             else:
-                self.skipped.append(first.line)
+                twice = UserError("reader.twice", name=first.name, line=others[0].line.number)
+                self.skipped.append(first.line.because(twice))
         return named
 
     def _has_dice(self, entry: Entry) -> bool:

@@ -44,7 +44,7 @@ async def from_form(job: Job, to: routes.Create, text: str, name: str) -> Reply:
     npc = bool(to.npc)
     try:
         source = Source(visible(text).encode(), "", checked_name(name), npc)
-        async with saving.pace(job, len(text)):
+        async with saving.pace(job, text):
             reading = await asyncio.to_thread(source.read)
             if len(reading.characters) > 1:
                 return await importing.save(job, source, reading)

@@ -55,7 +55,7 @@ async def _change(
 
     for _ in range(_ATTEMPTS):
         sheet, counters, words = await job.read(load)
-        async with saving.pace(job, len(text) + sum(len(t.formula or "") for t in sheet.traits)):
+        async with saving.pace(job, text, sheet):
             contents, reply = await asyncio.to_thread(prepare, sheet, counters, words)
         with suppress(saving.StaleSheetError):
             return await job.write(partial(write, sheet, contents, reply))

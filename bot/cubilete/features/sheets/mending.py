@@ -30,6 +30,7 @@ def offered(ctx: Context, reply: Reply, reading: Reading, ids: Sequence[int]) ->
     """The reply with the button, if any line was skipped. `ids` are those of the saved sheets."""
     several = len(ids) > 1
     lines: list[str] = []
+    prose: list[str] = []
     mended: list[int] = []
     room, whole = _ROOM, True
     for character, sheet_id in zip(reading.characters, ids, strict=True):
@@ -42,9 +43,10 @@ def offered(ctx: Context, reply: Reply, reading: Reading, ids: Sequence[int]) ->
             if not (whole := room > 0):
                 break
             lines.append(text)
+            prose += [] if line.cause else [text]
     if not mended:
         return reply
-    draft = questions.keep(ctx, routes.Skipped("\n".join(lines), mended))
+    draft = questions.keep(ctx, routes.Skipped("\n".join(lines), mended, prose))
     label = ctx.words.plain("sheet.mend" if whole else "sheet.mend_first")
     return replace(reply, buttons=(Button(label, routes.OpenSkipped(draft)),))
 
@@ -56,31 +58,34 @@ def open_form(ctx: Context, to: routes.OpenSkipped) -> Form:
 
 
 async def mend(job: Job, to: routes.Mend, *boxes: str) -> Reply:
-    def load(ctx: Context) -> tuple[Words, list[int], list[tuple[Sheet, list[Counter]]]]:
-        ids = questions.recall(ctx, routes.Skipped, to.draft).sheets
-        return ctx.words, ids, list(saving.with_counters(ctx, ids).values())
+    def load(ctx: Context) -> tuple[Words, routes.Skipped, list[tuple[Sheet, list[Counter]]]]:
+        kept = questions.recall(ctx, routes.Skipped, to.draft)
+        return ctx.words, kept, list(saving.with_counters(ctx, kept.sheets).values())
 
-    text = "\n".join(boxes)
-    words, ids, loaded = await job.read(load)
+    words, kept, loaded = await job.read(load)
+    typed = replace(kept, text="\n".join(boxes))
     try:
-        async with job.heavy():
-            results, strays = await asyncio.to_thread(_read, text, loaded)
+        async with saving.pace(job, typed.text, *(sheet for sheet, _ in loaded)):
+            results, strays = await asyncio.to_thread(_read, typed, loaded)
             report = await asyncio.to_thread(_report, words, results, strays)
-            return await job.write(lambda ctx: _save(ctx, results, strays, report))
+            contents = await asyncio.to_thread(_contents, results)
+            return await job.write(lambda ctx: _save(ctx, results, contents, strays, report))
     except UserError as error:
-        return await forms.returned(job, error, routes.Skipped(text, ids), routes.OpenSkipped)
+        return await forms.returned(job, error, typed, routes.OpenSkipped)
 
 
 def _read(
-    text: str, loaded: list[tuple[Sheet, list[Counter]]]
+    typed: routes.Skipped, loaded: list[tuple[Sheet, list[Counter]]]
 ) -> tuple[list[tuple[Sheet, Bound]], list[Line]]:
     """Each sheet with its mended lines set, and the lines that are for none of them."""
     if not loaded:
         raise UserError("error.sheet_gone")
+    prose = set(typed.prose)
+    lines = [Line(number, line.strip()) for number, line in enumerate(typed.text.splitlines(), 1)]
     waiting = {fold(sheet.name): (sheet, counters) for sheet, counters in loaded}
-    results, strays = [], []
-    for found in find(text):
-        key = fold(found.name or "") if len(loaded) > 1 else fold(loaded[0][0].name)
+    results, strays = [], [line for line in lines if line.text in prose]
+    for found in find("\n".join("" if line.text in prose else line.text for line in lines)):
+        key = fold((found.name or "") if len(typed.sheets) > 1 else loaded[0][0].name)
         if key not in waiting:
             strays += found.lines()
             continue
@@ -91,12 +96,16 @@ def _read(
     return results, strays
 
 
+def _contents(results: list[tuple[Sheet, Bound]]) -> dict[int, sheets.Contents]:
+    return {sheet.id: sheets.Contents.of(bound.sheet) for sheet, bound in results if bound.changed}
+
+
 def _report(words: Words, results: list[tuple[Sheet, Bound]], strays: list[Line]) -> Reply:
     skipped = once_each([*strays, *(line for _, bound in results for line in bound.skipped)])
     changed = [(sheet, bound) for sheet, bound in results if bound.changed]
     if not changed:
         refuse_mistakes(skipped)
-        raise UserError("reader.nothing")
+        raise UserError("sheet.nothing_mended")
     read = (
         parts.lines(
             bold(sheet.name) if len(results) > 1 else None,
@@ -110,12 +119,16 @@ def _report(words: Words, results: list[tuple[Sheet, Bound]], strays: list[Line]
 
 
 def _save(
-    ctx: Context, results: list[tuple[Sheet, Bound]], strays: list[Line], report: Reply
+    ctx: Context,
+    results: list[tuple[Sheet, Bound]],
+    contents: dict[int, sheets.Contents],
+    strays: list[Line],
+    report: Reply,
 ) -> Reply:
     left = Reading([Character(bound.sheet, bound.skipped, None) for _, bound in results], strays)
     reply = offered(ctx, report, left, [sheet.id for sheet, _ in results])
     for sheet, bound in results:
         if bound.changed:
-            saving.rewrite(ctx, sheet, sheets.Contents.of(bound.sheet))
+            saving.rewrite(ctx, sheet, contents[sheet.id])
             reply = noted(ctx, sheet, reply)
     return reply

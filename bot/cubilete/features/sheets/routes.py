@@ -74,3 +74,5 @@ class Replacement(Draft, kind="sheet.import"):
 class Skipped(Draft, kind="sheet.skipped"):
     text: str
     sheets: list[int]
+    prose: list[str]
+    """Lines that stay skipped unless changed, since out of their place they could be misread."""

@@ -19,8 +19,9 @@ class StaleSheetError(UserError):
         super().__init__("sheet.changed_meanwhile", name=sheet.name)
 
 
-def pace(job: Job, letters: int) -> AbstractAsyncContextManager[None]:
+def pace(job: Job, text: str, *changed: Sheet) -> AbstractAsyncContextManager[None]:
     """Reading much text is a heavy job. An everyday change never waits behind an import."""
+    letters = len(text) + sum(len(t.formula or "") for sheet in changed for t in sheet.traits)
     return job.heavy() if letters > _LIGHT_LETTERS else nullcontext()
 
 

@@ -47,16 +47,16 @@ def read_text(text: str) -> Reading:
     if native.looks_like_json(text):
         sheet = native.from_json(text)
         return gather([Found(sheet.name, exact=sheet)])
-    return gather(find(text))
+    return gather(_find_in(split_rows(text)))
 
 
 def find(text: str) -> Iterable[Found]:
-    """Each character in the text, still to be set on a sheet."""
-    return _find_in(split_rows(text))
+    """Each character in the text, to be set on a sheet that exists."""
+    return _find_in(split_rows(text), named=True)
 
 
-def _find_in(rows: list[Row]) -> Iterable[Found]:
-    return read_roster(rows) or bestiary.characters(read_blocks(pair_up(rows)))
+def _find_in(rows: list[Row], *, named: bool = False) -> Iterable[Found]:
+    return read_roster(rows) or bestiary.characters(read_blocks(pair_up(rows)), named=named)
 
 
 def read_changes(text: str, onto: Portable) -> Bound:

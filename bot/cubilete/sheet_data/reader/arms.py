@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from cubilete.language.text import fold
 from cubilete.sheet_data.entries import WeaponEntry
 from cubilete.sheet_data.lines import Line
 from cubilete.sheet_data.reader import vocabulary
 from cubilete.sheet_data.reader.naming import first_word, is_known, is_sentence, unbullet
+from cubilete.sheet_data.reader.numbers import is_number, whole_number
 from cubilete.sheet_data.reader.phrases import pairs_in, split_list
 from cubilete.sheet_data.reader.reading import Found
 from cubilete.sheet_data.reader.rows import Row
@@ -26,6 +28,7 @@ _FIGURE = re.compile(r"[^-+*/]+ \d+%?|[-+].*|\d+ ?[^\W\d].*")
 _AND = re.compile(r"(?<=\)) (?:y|e|and) ")
 _MELEE = {"cuerpo a cuerpo", "melee", "cc", "c/c", "no", "false"}
 _RANGED = {"a distancia", "distancia", "ranged"}
+_NAME_COLUMN = {"nombre", "name", "ataque", "attack"}
 _YES = {"si", "yes", "x", "true", "verdadero"}
 _BLANK = {"", "-", "?"}
 
@@ -42,9 +45,8 @@ def read_weapon_line(line: Line, text: str, found: Found) -> bool:
         read_weapon_list(line, rest.strip(), found)
         return True
     parts = split_list(rest)
-    if word in vocabulary.SECTION or not any(
-        _DAMAGE.fullmatch(p) or fold(p) in _RANGED for p in parts
-    ):
+    armed = any(_DAMAGE.fullmatch(part) or fold(part) in _RANGED for part in parts)
+    if word in vocabulary.SECTION or not armed:
         return False
     traits = [
         name
@@ -62,7 +64,8 @@ def read_weapon_list(line: Line, text: str, found: Found, *, ranged: bool = Fals
     name, colon, rest = unbullet(text).partition(":")
     items = split_list(_AND.sub(", ", unbullet(text)))
     if colon and not re.search(r"[(,]", name):
-        if first_word(name) in vocabulary.FIGURES or not re.search(r"[\d?]|\bI", rest):
+        described = re.search(r"[\d?]|\bI", rest) and not is_number(rest.strip())
+        if first_word(name) in vocabulary.FIGURES or not described:
             found.skipped.append(line)
         else:
             _add(line, Weapon(name.strip(), ranged=ranged), split_list(rest), found)
@@ -97,7 +100,7 @@ def _add(
     left = []
     for part in parts:
         labelled = _DAMAGE.fullmatch(part)
-        harm = labelled[1] if labelled else part if type_of(part) or DICE.match(part) else None
+        harm = labelled[1] if labelled else part if _is_damage(part) else None
         if fold(part) in _RANGED:
             weapon = replace(weapon, ranged=True)
         elif fold(part) in _MELEE or (harm or part) in _BLANK:
@@ -112,7 +115,8 @@ def _add(
 
 
 def _keep(line: Line, weapon: Weapon, left: list[str], found: Found) -> None:
-    if not weapon.name or (left and not (weapon.value or weapon.damage)):
+    nameless = not weapon.name or fold(weapon.name) in vocabulary.TOTAL
+    if nameless or (left and not (weapon.value or weapon.damage)):
         found.skipped.append(line)
         return
     found.weapons.append(WeaponEntry(line, weapon))
@@ -122,40 +126,54 @@ def _keep(line: Line, weapon: Weapon, left: list[str], found: Found) -> None:
 
 def _could_be_value(part: str) -> bool:
     """Not one of the weapon's own figures, such as `Alcance 25` or `Iniciativa +2`."""
-    return not (first_word(part) in vocabulary.WEAPON_FIGURES or _FIGURE.fullmatch(part)) or bool(
-        _VALUE.match(part)
-    )
+    figure = first_word(part) in vocabulary.WEAPON_FIGURES or _FIGURE.fullmatch(part)
+    return bool(_VALUE.match(part)) or not figure
 
 
-def weapon_columns(row: Row, *, among_weapons: bool) -> list[str] | None:
-    """The row's words, if it is the heading of a table of weapons."""
-    words = [fold(cell).rstrip(":.") for cell in row.cells]
-    first, *others = filter(None, words)
-    if among_weapons or first in vocabulary.WEAPONS:
-        return (
-            words
-            if vocabulary.FIGURES.intersection(others) and first not in vocabulary.SECTION
-            else None
-        )
-    only_figures = (vocabulary.FIGURES | _RANGED).issuperset(others)
-    named = first in ("nombre", "name", "ataque", "attack")
-    return words if named and only_figures and vocabulary.DAMAGE.intersection(others) else None
+class WeaponColumns(NamedTuple):
+    headings: list[str]
+    name: int
+
+    @classmethod
+    def from_heading(cls, row: Row, *, among_weapons: bool) -> "WeaponColumns | None":
+        """None unless the row is the heading of a table of weapons."""
+        words = [fold(cell).rstrip(":.") for cell in row.cells]
+        first, *others = filter(None, words)
+        harms = not vocabulary.DAMAGE.isdisjoint(words)
+        if first in vocabulary.WEAPONS or (among_weapons and first not in vocabulary.SECTION):
+            found = not vocabulary.FIGURES.isdisjoint(others)
+            return cls(words, words.index(first)) if found else None
+        if harms and first in _NAME_COLUMN and (vocabulary.FIGURES | _RANGED).issuperset(others):
+            return cls(words, words.index(first))
+        named = [at for at, word in enumerate(words) if word in vocabulary.WEAPONS]
+        return cls(words, named[0]) if harms and named and first in vocabulary.FIGURES else None
+
+    def fits(self, row: Row) -> bool:
+        """Whether the row is surely a weapon's."""
+        cells = zip(self.headings, row.cells, strict=False)
+        return any(h in vocabulary.DAMAGE and _is_damage(cell) for h, cell in cells)
+
+    def read(self, row: Row, found: Found) -> None:
+        weapon, left = Weapon(unbullet(row.cell(self.name))), []
+        for at, cell in enumerate(row.cells):
+            heading, said = self.headings[at] if at < len(self.headings) else "", fold(cell)
+            if at == self.name or said in _BLANK or said in _MELEE:
+                continue
+            if said in _RANGED or (heading in _RANGED and said in _YES):
+                weapon = replace(weapon, ranged=True)
+            elif heading in vocabulary.DAMAGE and cell[0] not in "+-":
+                weapon = replace(weapon, damage=_plain(cell))
+            elif heading in vocabulary.WEAPON_VALUE and not weapon.value and cell[0] not in "+-":
+                weapon = replace(weapon, value=_plain(cell))
+            else:
+                left.append(f"{heading} {cell}".strip())
+        _keep(row.line, weapon, left, found)
 
 
-def read_weapon_row(headings: list[str], row: Row, found: Found) -> None:
-    first = next((at for at, word in enumerate(headings[: len(row.cells)]) if word), len(row.cells))
-    name = row.cell(first)
-    weapon, left = Weapon(unbullet(name)), []
-    for at, cell in enumerate(row.cells):
-        heading, said = headings[at] if at < len(headings) else "", fold(cell)
-        if at == first or said in _BLANK or said in _MELEE:
-            continue
-        if said in _RANGED or (heading in _RANGED and said in _YES):
-            weapon = replace(weapon, ranged=True)
-        elif heading in vocabulary.DAMAGE and cell[0] not in "+-":
-            weapon = replace(weapon, damage=cell)
-        elif heading in vocabulary.WEAPON_VALUE and not weapon.value and cell[0] not in "+-":
-            weapon = replace(weapon, value=cell.removesuffix("%"))
-        else:
-            left.append(f"{heading} {cell}".strip())
-    _keep(row.line, weapon, left, found)
+def _is_damage(text: str) -> bool:
+    """With no word to announce it, only a type or dice are."""
+    return bool(type_of(text) or DICE.match(text))
+
+
+def _plain(cell: str) -> str:
+    return str(whole_number(cell)) if is_number(cell) else cell

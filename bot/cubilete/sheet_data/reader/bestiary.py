@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from cubilete.language.text import fold
 from cubilete.sheet_data.reader import vocabulary
-from cubilete.sheet_data.reader.blocks import Block, Rank
+from cubilete.sheet_data.reader.blocks import Block
+from cubilete.sheet_data.reader.headings import Rank
 from cubilete.sheet_data.reader.naming import first_word, is_known
 from cubilete.sheet_data.reader.reading import Found
 from cubilete.sheet_data.reader.rows import BOLD
@@ -13,9 +14,10 @@ from cubilete.sheet_data.reader.rows import BOLD
 Group = list[Block]
 
 
-def characters(blocks: list[Block]) -> list[Found]:
-    """At least one, which may be empty."""
-    _skip_what_is_not_theirs(blocks)
+def characters(blocks: list[Block], *, named: bool) -> list[Found]:
+    """At least one, which may be empty. `named` says that the text is for a known character."""
+    _skip_other_creatures(blocks, named=named)
+    _skip_things(blocks)
     _demote_sections(blocks)
     _raise_names(blocks)
     rank = _dividing_rank(blocks)
@@ -24,23 +26,29 @@ def characters(blocks: list[Block]) -> list[Found]:
     return [_merged(group, _name_of(group, rank)) for group in _split(blocks, rank)]
 
 
-def _skip_what_is_not_theirs(blocks: list[Block]) -> None:
-    """A thing's figures under its name, and a horse's traits on a line of its rider's sheet."""
-    first = next((block for block in blocks if block.found.entries), blocks[0])
+def _skip_other_creatures(blocks: list[Block], *, named: bool) -> None:
+    """Labels name characters only in a text that starts so. Otherwise one may be a horse."""
+    first = next((b for b in blocks if b.found.entries or b.rank == Rank.NAME_LINE), blocks[0])
+    if first.rank == Rank.LABEL and not named:
+        return
+    for block in blocks:
+        if block.rank == Rank.LABEL:
+            block.rank = Rank.UNTITLED
+            block.found = Found(skipped=[block.foreign]) if block.foreign else block.found
+
+
+def _skip_things(blocks: list[Block]) -> None:
+    """After a character's traits, a title over only `Daño` and `Alcance` is that of a weapon."""
+    begun = False
     for block in blocks:
         found = block.found
-        names = [fold(entry.name) for entry in found.entries]
-        if block.foreign and first.rank != Rank.LABEL:
-            block.rank, block.found = Rank.UNTITLED, Found(skipped=[block.foreign])
-        elif block.rank == Rank.LABEL and first.rank != Rank.LABEL:
-            block.rank = Rank.UNTITLED
-        elif (
-            Rank.NAME_LINE < block.rank < Rank.LABEL
-            and names
-            and vocabulary.FIGURES.issuperset(names)
-        ):
+        figures = all(fold(entry.name) in vocabulary.FIGURES for entry in found.entries)
+        bonus = block.rank != Rank.NAME_LINE and any("+" in e.line.text for e in found.entries)
+        telling = bonus or not all(is_known(entry.name) for entry in found.entries)
+        if begun and figures and telling and block.rank < Rank.LABEL:
             found.skipped += [entry.line for entry in found.entries]
             block.rank, found.entries = Rank.UNTITLED, []
+        begun |= not figures
 
 
 def _demote_sections(blocks: list[Block]) -> None:
@@ -140,6 +148,7 @@ def _only_name(blocks: list[Block]) -> Block | None:
         block
         for block in _titles_above(blocks)
         if block.rank <= BOLD or block.rank == Rank.LABEL or _opens_the_sheet(block)
+        if ":" not in (block.found.name or "")  # "# Exported: 2026-01-01"
     ]
     return min([*named, *titles], key=lambda block: block.rank, default=None)
 

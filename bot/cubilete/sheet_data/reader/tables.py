@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.reader import arms, vocabulary
+from cubilete.sheet_data.reader import vocabulary
+from cubilete.sheet_data.reader.arms import WeaponColumns
 from cubilete.sheet_data.reader.cells import is_grid_row, read_grid_row
 from cubilete.sheet_data.reader.columns import Columns
 from cubilete.sheet_data.reader.numbers import is_number
@@ -22,7 +22,8 @@ class Table(NamedTuple):
     used: bool = True
     """The heading told us something, so it is not listed as skipped."""
     recognised: bool = True
-    ends_at_blank: bool = True
+    resumes: Callable[[Row], bool] = lambda _: False
+    """Whether it goes on with this row, after a blank line."""
 
     def holds(self, row: Row) -> bool:
         """A line of another shape is read as if the table were not there."""
@@ -39,20 +40,15 @@ def table_under(row: Row, *, among_weapons: bool = False) -> Table | None:
     if len(row.filled) < 2 or any(map(is_number, row.filled)):
         return None
     columns = Columns.from_heading(row)
-    if (not columns or among_weapons or is_about_things(row)) and (
-        headings := arms.weapon_columns(row, among_weapons=among_weapons)
-    ):
-        return Table(row.separator, partial(arms.read_weapon_row, headings))
+    weapons = WeaponColumns.from_heading(row, among_weapons=among_weapons)
+    if weapons and (not columns or among_weapons or is_about_things(row)):
+        return Table(row.separator, weapons.read, resumes=weapons.fits)
     if is_about_things(row):
         return Table(row.separator, lambda row, found: found.skipped.append(row.line), used=False)
     if columns:
-        return Table(row.separator, columns.read, ends_at_blank=False)
-    if (
-        row.separator != LIST
-        and len(row.cells) > 2
-        and all(row.cells[:3])
-        and not re.search(r"[\d:=]", row.text)
-    ):
+        return Table(row.separator, columns.read, resumes=lambda _: True)
+    wide = row.separator != LIST and len(row.cells) > 2 and all(row.cells[:3])
+    if wide and not re.search(r"[\d:=]", row.text):
         return Table(row.separator, _read_first_number, used=False, recognised=False)
     return None
 
