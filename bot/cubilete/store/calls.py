@@ -10,13 +10,13 @@ from sqlalchemy import (
     Table,
     Text,
     and_,
+    bindparam,
     func,
     insert,
     or_,
     select,
     type_coerce,
     union,
-    update,
 )
 
 from cubilete.model import views
@@ -24,7 +24,8 @@ from cubilete.model.calls import Call, Contest, Request, State
 from cubilete.model.rolls import Visibility
 from cubilete.model.tables import Viewer
 from cubilete.model.views import ContestView
-from cubilete.store.columns import columns_for, row_of
+from cubilete.store.columns import columns_for, field_names, record_of, row_of
+from cubilete.store.prepared import Prepared, PreparedIn, update_of
 from cubilete.store.rolls import visible
 from cubilete.store.schema import channels, contests, requests, rolls
 from cubilete_rules import Winner
@@ -33,16 +34,26 @@ C = TypeVar("C", bound=Call)
 Q = TypeVar("Q", bound="Select[*tuple[Any, ...]]")
 _TABLES: dict[type[Call], Table] = {Contest: contests, Request: requests}
 _FIRST, _SECOND = rolls.alias("first_side"), rolls.alias("second_side")
+_ADD = {kind: Prepared(insert(table)) for kind, table in _TABLES.items()}
+_SAVE = {
+    kind: update_of(table, field_names(kind), "channel_id", "number")
+    for kind, table in _TABLES.items()
+}
+_NUMBERED = {
+    kind: PreparedIn(
+        select(*columns_for(kind, table)).where(table.c.channel_id == bindparam("channel")),
+        table.c.number,
+    )
+    for kind, table in _TABLES.items()
+}
 
 
 def add(db: Connection, call: Call) -> None:
-    db.execute(insert(_TABLES[type(call)]), row_of(call))
+    _ADD[type(call)](db, row_of(call))
 
 
 def save(db: Connection, call: Call) -> None:
-    table = _TABLES[type(call)]
-    chosen = and_(table.c.channel_id == call.channel_id, table.c.number == call.number)
-    db.execute(update(table).where(chosen).values(row_of(call)))
+    _SAVE[type(call)](db, row_of(call))
 
 
 def where(db: Connection, kind: type[C], *conditions: Any) -> list[C]:
@@ -52,8 +63,8 @@ def where(db: Connection, kind: type[C], *conditions: Any) -> list[C]:
 
 
 def get(db: Connection, kind: type[C], channel_id: int, number: int) -> C | None:
-    call = _TABLES[kind].c
-    return next(iter(where(db, kind, call.channel_id == channel_id, call.number == number)), None)
+    rows = _NUMBERED[kind](db, [number], channel=channel_id)
+    return record_of(kind, rows[0]) if rows else None
 
 
 def still_open(db: Connection, kind: type[C], channel_id: int) -> list[C]:

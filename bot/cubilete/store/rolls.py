@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import (
     ColumnElement,
@@ -10,6 +11,7 @@ from sqlalchemy import (
     FromClause,
     Select,
     and_,
+    bindparam,
     false,
     func,
     insert,
@@ -23,8 +25,8 @@ from cubilete.model import views
 from cubilete.model.rolls import DICE, Recipe, Roll, Visibility
 from cubilete.model.tables import Viewer
 from cubilete.model.views import RollView
-from cubilete.store.columns import columns_for, row_of
-from cubilete.store.prepared import Prepared
+from cubilete.store.columns import columns_for, record_of, row_of
+from cubilete.store.prepared import Prepared, PreparedIn
 from cubilete.store.schema import rolls
 from cubilete.store.tables import at_table
 from cubilete_rules import Outcome
@@ -32,6 +34,8 @@ from cubilete_rules import Outcome
 _SEARCHED_AT_ONCE = 2_000
 _INSERT = Prepared(insert(rolls))
 _ROLLS = select(*columns_for(Roll, rolls))
+_IN_CHANNEL = _ROLLS.where(rolls.c.channel_id == bindparam("channel")).order_by(rolls.c.number)
+_NUMBERED = PreparedIn(_IN_CHANNEL, rolls.c.number)
 
 
 def visible(viewer: Viewer, source: FromClause = rolls) -> ColumnElement[bool]:
@@ -72,21 +76,26 @@ def reveal(db: Connection, channel_id: int, numbers: Collection[int]) -> None:
 
 def _read(db: Connection, channel_id: int, viewer: Viewer, query: Select[Any]) -> list[RollView]:
     rows = db.execute(query.where(rolls.c.channel_id == channel_id, visible(viewer))).all()
-    return [views.of_roll(Roll(**row._asdict()), viewer) for row in rows]
+    return [views.of_roll(record_of(Roll, row), viewer) for row in rows]
 
 
 def get(
     db: Connection, channel_id: int, viewer: Viewer, numbers: Collection[int]
 ) -> list[RollView]:
     """Those of the numbered rolls that the viewer may see, oldest first."""
-    query = _ROLLS.where(rolls.c.number.in_(numbers)).order_by(rolls.c.number)
-    return _read(db, channel_id, viewer, query)
+    rows = _numbered_for(viewer.is_gm)(db, numbers, channel=channel_id, viewer=viewer.id)
+    return [views.of_roll(record_of(Roll, row), viewer) for row in rows]
+
+
+@cache
+def _numbered_for(is_gm: bool) -> PreparedIn:
+    whoever = Viewer(cast(int, bindparam("viewer")), is_gm)
+    return PreparedIn(_IN_CHANNEL.where(visible(whoever)), rolls.c.number)
 
 
 def whole(db: Connection, channel_id: int, numbers: Collection[int]) -> list[Roll]:
     """For applying the rules, not for showing: nothing is left out."""
-    query = _ROLLS.where(rolls.c.channel_id == channel_id, rolls.c.number.in_(numbers))
-    return [Roll(**row._asdict()) for row in db.execute(query.order_by(rolls.c.number)).all()]
+    return [record_of(Roll, row) for row in _NUMBERED(db, numbers, channel=channel_id)]
 
 
 def waiting(db: Connection, channel_id: int, viewer: Viewer) -> list[RollView]:

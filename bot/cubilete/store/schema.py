@@ -229,7 +229,7 @@ turn_orders = Table(
     _belongs_to("channel", primary_key=True),
     Column("by", Text, nullable=False),
     Column("tie", Text, nullable=False),
-    Column("turns", Json(tuple[Turn, ...]), nullable=False),
+    Column("turns", Json(tuple[Turn, ...], seldom_changes=True), nullable=False),
     Column("current", Integer, nullable=False),
     Column("round", Integer, nullable=False),
     Column("step", Integer, nullable=False),

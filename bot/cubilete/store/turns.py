@@ -2,30 +2,33 @@
 
 from dataclasses import replace
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
-from cubilete.model.turns import TurnOrder
+from cubilete.model.turns import Turn, TurnOrder
 from cubilete.store import Connection
-from cubilete.store.columns import row_of
+from cubilete.store.columns import columns_for, record_of, row_of
+from cubilete.store.prepared import Prepared, PreparedIn
 from cubilete.store.schema import sheets, turn_orders
 from cubilete.store.tables import at_table
 
 _UNDRAWN = 10**9  # past any step that a channel's counter will give
+_ORDER = Prepared(
+    select(*columns_for(TurnOrder, turn_orders)).where(
+        turn_orders.c.channel_id == bindparam("channel")
+    )
+)
+_SEATED = PreparedIn(select(sheets.c.id, sheets.c.name, sheets.c.owner_id), sheets.c.id)
 
 
 def get(db: Connection, channel_id: int) -> TurnOrder | None:
     """With each name and player as its sheet has them now, and without the sheets that are gone."""
-    row = db.execute(select(turn_orders).where(turn_orders.c.channel_id == channel_id)).first()
-    if row is None:
+    if not (rows := _ORDER(db, {"channel": channel_id})):
         return None
-    order = TurnOrder(**row._asdict())
-    listed = select(sheets.c.id, sheets.c.name, sheets.c.owner_id)
-    seated = listed.where(sheets.c.id.in_([turn.sheet_id for turn in order.turns]))
-    found = {sheet.id: sheet for sheet in db.execute(seated)}
+    order = record_of(TurnOrder, rows[0])
+    seated = _SEATED(db, [turn.sheet_id for turn in order.turns if turn.sheet_id])
+    found = {sheet_id: (name, owner_id) for sheet_id, name, owner_id in seated}
     current = (
-        replace(turn, name=sheet.name, user_id=sheet.owner_id)
-        if (sheet := found.get(turn.sheet_id))
-        else turn
+        _named(turn, *found[turn.sheet_id]) if turn.sheet_id in found else turn
         for turn in order.turns
     )
     order = replace(order, turns=tuple(current))
@@ -36,6 +39,10 @@ def get(db: Connection, channel_id: int) -> TurnOrder | None:
         if left.turns and left.now != order.now
         else left
     )
+
+
+def _named(turn: Turn, name: str, user_id: int | None) -> Turn:
+    return replace(turn, name=name, user_id=user_id)
 
 
 def at(db: Connection, table_id: int) -> list[TurnOrder]:
