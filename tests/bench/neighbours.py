@@ -93,6 +93,9 @@ CASES = {
     "`/sheet set` on 295 long formulas": repeating(
         "sheet set", {"traits": "Base 2"}, at=FORMULAS, user=PLAYER
     ),
+    "Rolling the last of them, under a condition": repeating(
+        "sombra", {"ref": "F295"}, at=FORMULAS, user=PLAYER
+    ),
     "Importing a roster of 500 by 300": importing("roster.csv", worst.roster),
     "Importing it again, over those": importing("roster.csv", worst.roster, replacing=True),
     "A workbook with 60,000 cell formats": importing("formats.xlsx", worst.many_formats),

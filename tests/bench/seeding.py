@@ -1,6 +1,5 @@
 """Databases to measure against."""
 
-import asyncio
 import itertools
 import os
 import random
@@ -10,6 +9,8 @@ from cubilete.engine import Engine
 from cubilete.model.tables import Person, Place, Table, Viewer
 from cubilete.model.turns import Condition
 from cubilete.play.context import Caller, Services
+from cubilete.sheet_data.sheet import Weapon
+from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store import rolls, sheets, tables
 from cubilete.store.opening import open_store
 from cubilete.systems import SYSTEMS
@@ -51,34 +52,29 @@ async def seated(folder, seats=SEATS, *, postgres=False):
     chance = random.Random(1)
 
     def traits():
-        others = ", ".join(f"Rasgo{n} {chance.randint(1, 12)}" for n in range(27))
-        fighting = f"Agilidad {chance.randint(3, 8)}, Pelea {chance.randint(4, 12)} (Agilidad)"
-        return f"{fighting}, Lucha 30, {others}\nNavaja: Lucha, daño I+1"
+        others = (Trait(f"Rasgo{n}", chance.randint(1, 12)) for n in range(27))
+        pelea = Trait("Pelea", chance.randint(4, 12), link="Agilidad")
+        return Traits([Trait("Agilidad", chance.randint(3, 8)), pelea, Trait("Lucha", 30), *others])
 
-    def join(db):
-        for channel in {channel for _, channel in seats}:
-            tables.save(db, Table(table_of(channel), GUILD, "sombra"))
-            if table_of(channel) != channel:
-                tables.save(db, Table(channel, GUILD, joined_to=table_of(channel)))
-
-    def hinder(db):
+    def seat(db):
         for user, channel in seats:
-            sheet = sheets.active(db, table_of(channel), user)
+            sheet = add_sheet(db, table_of(channel), f"Personaje {user}", user, traits())
+            sheets.rewrite(db, sheet.id, weapons=(Weapon("Navaja", "Lucha", "I+1"),))
             sheets.set_conditions(db, sheet.id, [Condition("herido", penalty=1)])
+        for channel in {channel for _, channel in seats if table_of(channel) != channel}:
+            tables.save(db, Table(channel, GUILD, joined_to=table_of(channel)))
 
     async with open_store(url) as store:
-        engine = Engine(Services(store))
-        await store.write(join)
-        await asyncio.gather(
-            *(
-                run(
-                    engine, user, channel, "sheet create", name=f"Personaje {user}", traits=traits()
-                )
-                for user, channel in seats
-            )
-        )
-        await store.write(hinder)
+        await store.write(seat)
     return url
+
+
+def add_sheet(db, table_id, name, user, traits):
+    owner = user and Person(user, f"user{user}")
+    sheet = sheets.add(db, Table(table_id, GUILD, "sombra"), name, owner, traits)
+    if user:
+        sheets.activate(db, table_id, user, sheet.id)
+    return sheet
 
 
 async def start_fights(url):

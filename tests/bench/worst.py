@@ -15,7 +15,7 @@ from cubilete.sheet_data.sheet import Counter, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store import calls, rolls, sheets, tables
 from cubilete.store.opening import open_store
-from tests.bench.seeding import GM, run
+from tests.bench.seeding import GM, add_sheet, run
 from tests.support.loopback import GUILD
 from tests.support.workbooks import workbook
 
@@ -25,14 +25,18 @@ SENTENCES = (
     "para abrir la puerta de la cripta. Lleva todo el día sin comer y le tiemblan las manos. "
     "Si falla, el guardia de la torre lo oye y baja con sus dos perros."
 )
-_PLAIN = Traits([Trait("Fuerza", 3), *(Trait(f"Rasgo{n}", n % 20) for n in range(299))])
-_SUM = "+Base-Base" * 18
-_LONG = Traits(
-    [
-        *(Trait(name, value) for name, value in (("Base", 1), ("Esquiva", 3), ("PV", 999))),
-        *(Trait(f"F{n}", formula=f"{n}/20+10{_SUM}") for n in range(295)),
-    ]
-)
+_SUM = "+Base-Base" * 17
+
+
+def _plain(own):
+    """No two sheets are the same, or they would be read from one entry of the cache."""
+    return Traits([Trait("Fuerza", own), *(Trait(f"Rasgo{n}", n % 20) for n in range(299))])
+
+
+def _chained():
+    """Each formula needs the one before it."""
+    numbers = (Trait(*pair) for pair in (("Base", 1), ("Esquiva", 3), ("PV", 999), ("F0", 20)))
+    return Traits([*numbers, *(Trait(f"F{n + 1}", formula=f"F{n}{_SUM}") for n in range(295))])
 
 
 @cache
@@ -68,26 +72,20 @@ def build_files():
     roster(), many_cells(), many_formats()
 
 
-def _add(db, table_id, name, user, traits):
-    owner = user and Person(user, f"user{user}")
-    sheet = sheets.add(db, Table(table_id, GUILD, "sombra"), name, owner, traits)
-    if user:
-        sheets.activate(db, table_id, user, sheet.id)
-    return sheet
-
-
 def _tables(db):
     for table_id in TABLES:
         tables.add_gm(db, Table(table_id, GUILD, "sombra"), Person(GM, "gm"))
     for n in range(500):
-        sheet = _add(db, CROWD, f"Personaje {n}", PLAYER + n, _PLAIN)
+        sheet = add_sheet(db, CROWD, f"Personaje {n}", PLAYER + n, _plain(n))
         sheets.save_counter(db, sheet.id, Counter("heridas", 0))
-        _add(db, HOARD + n % 10, f"Personaje {n}", HOARDER, _PLAIN)
-    _add(db, FORMULAS, "Sabio", PLAYER, _LONG)
+        add_sheet(db, HOARD + n % 10, f"Personaje {n}", HOARDER, _plain(-n))
+    sage = add_sheet(db, FORMULAS, "Sabio", PLAYER, _chained())
+    sheets.set_conditions(db, sage.id, [Condition("cansado", 1, only=("Base",))])
+    values = {trait.name: sage.traits.value(trait.name) for trait in sage.traits}
     ailments = [Condition(f"mal {n}", n % 2, turns=900) for n in range(15)]
     for n, user in enumerate([None, *FIGHTERS]):
-        own = Traits(replace(t, formula=f"{t.formula}+{n}") if t.formula else t for t in _LONG)
-        sheet = _add(db, FIGHT, f"Héroe {n}" if user else "Ogro", user, own)
+        own = Traits([Trait("Suerte", n), *sage.traits], values)
+        sheet = add_sheet(db, FIGHT, f"Héroe {n}" if user else "Ogro", user, own)
         sheets.rewrite(db, sheet.id, weapons=(Weapon("Maza", "F294", "I+F1"),))
         sheets.set_conditions(db, sheet.id, ailments)
 

@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from cubilete.model.errors import SetupError
 from cubilete.model.tables import Place
-from cubilete.store import migrating, sqlite_file, tables
+from cubilete.store import migrating, sheets, sqlite_file, tables
 from cubilete.store.copying import copy_database
 from cubilete.store.opening import inspect_store, open_store
 from cubilete.store.schema import metadata
@@ -176,3 +176,12 @@ async def test_an_old_sqlite_is_refused_before_anything_is_made(sqlite_url, tmp_
         with pytest.raises(SetupError, match=r"needs 3\.35 or newer"):
             await attempt
     assert not (tmp_path / "cubilete.db").exists()
+
+
+async def test_a_stored_formula_says_what_it_uses_so_that_no_roll_parses_it(table):
+    sheet = await table.store.read(lambda db: sheets.active(db, table.channel.id, table.ana.id))
+    uses = {trait.name: trait.uses for trait in sheet.traits if trait.formula}
+    assert uses == {"Vida": ("Resistencia",)}
+    await table.ana("/sheet set traits:Vida = 3 * Agilidad")
+    await table.ana("/condition add name:cojo penalty:2 only:agilidad")
+    assert "cojo" in await table.ana("/sombra ref:vida", dice=[1, 2, 3])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 
@@ -24,6 +24,8 @@ class Trait:
     number: int | None = None
     formula: str | None = None
     link: str | None = None
+    uses: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
+    """The traits that the formula names, if that is known without parsing it."""
 
 
 shared_trait = lru_cache(maxsize=2048)(Trait)
@@ -121,6 +123,8 @@ class Traits:
 
     def needs(self, trait: Trait) -> set[str]:
         """The traits that this one is linked to or computed from."""
+        if trait.uses is not None:
+            return set(trait.uses)
         if trait.formula is not None:
             return names_in(self.parse(trait.formula))
         return {trait.link} if trait.link else set()

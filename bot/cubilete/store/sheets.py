@@ -47,16 +47,22 @@ _SAVE_COUNTER = update_of(counters, field_names(Counter), "id")
 def _traits(stored: str) -> Traits:
     """Keyed by the stored text itself, so it cannot go stale."""
     objects = json.loads(stored)
-    values = {trait["name"]: trait.pop("value") for trait in objects if "value" in trait}
+    values = {}
+    for trait in objects:
+        if "value" in trait:
+            values[trait["name"]] = trait.pop("value")
+        if "uses" in trait:
+            trait["uses"] = tuple(trait["uses"])
     return Traits((shared_trait(**trait) for trait in objects), values)
 
 
 def _stored(traits: Traits) -> str:
-    """A formula is stored with its value, so that reading a sheet parses nothing."""
+    """A formula is stored with its value and what it uses, so that a roll parses nothing."""
     objects = trait_objects(traits)
     for trait, written in zip(traits, objects, strict=True):
         if trait.formula is not None:
             written["value"] = traits.value(trait.name)
+            written["uses"] = sorted(traits.needs(trait))
     return to_json(objects)
 
 

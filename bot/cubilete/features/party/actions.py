@@ -12,7 +12,7 @@ from cubilete.model.routes import Draft, Route
 from cubilete.play import answers, characters, parts, questions
 from cubilete.play.attempts import hindered
 from cubilete.play.completion import Others, in_list, plainly
-from cubilete.play.context import Context
+from cubilete.play.context import Context, Job
 from cubilete.play.standing import standings
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_value
@@ -32,10 +32,17 @@ class Shown(Draft, kind="party.page"):
     show: str
 
 
-def party(ctx: Context, show: str = "") -> Reply:
-    group = _group(ctx)
-    draft_id = questions.keep(ctx, Shown(show)) if show and len(group) > _ON_A_PAGE else 0
-    return _page(ctx, group, show, Page(draft_id, 0))
+async def party(job: Job, show: str = "") -> Reply:
+    """The sheets, which may be hundreds, are loaded outside the write."""
+
+    def page(draft_id: int, ctx: Context) -> Reply:
+        return _page(ctx, _group(ctx), show, Page(draft_id, 0))
+
+    reply = await job.read(partial(page, 0))
+    if not (show and reply.buttons):
+        return reply
+    draft_id = await job.write(lambda ctx: questions.keep(ctx, Shown(show)))
+    return await job.read(partial(page, draft_id))
 
 
 def turn_page(ctx: Context, to: Page) -> Reply:

@@ -1,14 +1,13 @@
 """The feature's commands, and what its buttons do."""
 
 from cubilete.features.party import actions
-from cubilete.play.context import writes
 from cubilete.play.options import Option
 from cubilete.play.wiring import command, reading
 
 COMMANDS = (
     command(
         "party",
-        writes(actions.party),
+        actions.party,
         Option("show", about="party_show", complete=actions.complete),
     ),
 )
