@@ -1,6 +1,5 @@
 """What an action is given, and how it gets a transaction."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
@@ -47,7 +46,6 @@ class Services:
     store: Store
     die: Die = system_die
     clock: Callable[[], datetime] = utc_now
-    heavy_work: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
     heavy: HeavyWork = field(default_factory=HeavyWork)
 
 

@@ -7,6 +7,7 @@ from cubilete.model.attacks import Attack, Landing, Strike, Target
 from cubilete.model.calls import Contest, Request, Side, State
 from cubilete.model.rolls import Amount, Attempt, Penalty, Roll
 from cubilete.model.turns import TurnOrder
+from cubilete.store import turns
 
 _NOBODY = Target(None, "", npc=False)
 
@@ -98,6 +99,4 @@ def turn_order(order: TurnOrder, who: Forgotten) -> TurnOrder:
         replace(passed, ticks=tuple(t for t in passed.ticks if t.sheet_id not in who.sheet_ids))
         for passed in order.trail
     )
-    left = replace(order, trail=trail).without(lambda turn: turn.user_id == who.id)
-    # A new step, or the last card's Next would skip whoever has inherited the turn.
-    return replace(left, step=0) if left.turns and left.now != order.now else left
+    return turns.without(replace(order, trail=trail), lambda turn: turn.user_id == who.id)

@@ -24,7 +24,7 @@ from cubilete.model.calls import Call, Contest, Request, State
 from cubilete.model.rolls import Visibility
 from cubilete.model.tables import Viewer
 from cubilete.model.views import ContestView
-from cubilete.store.columns import columns_for, field_names, record_of, row_of
+from cubilete.store.columns import columns_for, record_of, row_of
 from cubilete.store.prepared import Prepared, PreparedIn, update_of
 from cubilete.store.rolls import visible
 from cubilete.store.schema import channels, contests, requests, rolls
@@ -36,7 +36,7 @@ _TABLES: dict[type[Call], Table] = {Contest: contests, Request: requests}
 _FIRST, _SECOND = rolls.alias("first_side"), rolls.alias("second_side")
 _ADD = {kind: Prepared(insert(table)) for kind, table in _TABLES.items()}
 _SAVE = {
-    kind: update_of(table, field_names(kind), "channel_id", "number")
+    kind: update_of(table, table.c.keys(), "channel_id", "number")
     for kind, table in _TABLES.items()
 }
 _NUMBERED = {

@@ -1,5 +1,6 @@
 """The turn order of each channel."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -32,13 +33,16 @@ def get(db: Connection, channel_id: int) -> TurnOrder | None:
         for turn in order.turns
     )
     order = replace(order, turns=tuple(current))
-    left = order.without(lambda turn: bool(turn.sheet_id) and turn.sheet_id not in found)
+    return without(order, lambda turn: bool(turn.sheet_id) and turn.sheet_id not in found)
+
+
+def without(order: TurnOrder, leaves: Callable[[Turn], bool]) -> TurnOrder:
+    """For those who leave by no command of the fight's, so that no new card is drawn."""
+    left = order.without(leaves)
+    if not left.turns or left.now == order.now:
+        return left
     # A new step, or the last card's Next would skip whoever has inherited the turn.
-    return (
-        replace(left, step=order.step % _UNDRAWN + _UNDRAWN)
-        if left.turns and left.now != order.now
-        else left
-    )
+    return replace(left, step=order.step % _UNDRAWN + _UNDRAWN)
 
 
 def _named(turn: Turn, name: str, user_id: int | None) -> Turn:
