@@ -12,6 +12,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Dialect,
+    Float,
     Insert,
     Select,
     Table,
@@ -64,7 +65,13 @@ class Prepared:
             for name in compiled.positiontup or ()
         ]
         columns = self._statement.selected_columns if isinstance(self._statement, Select) else ()
-        readers = (c.type.dialect_impl(dialect).result_processor(dialect, None) for c in columns)
+        readers = (
+            c.type.dialect_impl(dialect).result_processor(dialect, None)
+            # Both drivers give floats, and PostgreSQL's reader for them wants a result to look at.
+            if not isinstance(c.type, Float)
+            else None
+            for c in columns
+        )
         outputs = [(at, read) for at, read in enumerate(readers) if read]
         constants = {name: bind.value for bind, name in compiled.bind_names.items() if bind.unique}
         made = _Compiled(str(compiled), constants, inputs, outputs)
