@@ -8,6 +8,7 @@ from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, join
 from cubilete.language.text import signed
 from cubilete.model.reply import Button, Card, Tone
+from cubilete.model.routes import Route
 from cubilete.model.turns import Turn
 from cubilete.model.views import OrderView
 from cubilete.play import parts
@@ -35,10 +36,16 @@ def card(words: Words, order: OrderView, seen: Mapping[int, Standing], *notes: M
     return Card(words.say("turns.title"), body, tone=Tone.WAITING)
 
 
-def buttons(words: Words, step: int, roll: int = 0, *, acted: bool = False) -> tuple[Button, ...]:
-    return (
-        Button(words.plain("button.attack"), routes.Aim(step, roll), primary=not acted),
-        Button(words.plain("button.next_turn"), routes.Next(step, roll), primary=acted),
+def buttons(
+    words: Words, step: int, roll: int = 0, *, stress: type[Route] | None = routes.Aim
+) -> tuple[Button, ...]:
+    """`stress` is the one most likely to be wanted now."""
+    labelled = (
+        ("button.attack", routes.Aim(step, roll)),
+        ("button.next_turn", routes.Next(step, roll)),
+    )
+    return tuple(
+        Button(words.plain(label), to, primary=type(to) is stress) for label, to in labelled
     )
 
 

@@ -122,7 +122,8 @@ def _why_not(
 def _throw(words: Words, label: str, roll: RollView) -> Markup:
     grade = parts.marked_grade(words, roll.attempt.system, roll.outcome) if roll.outcome else None
     by_gm = words.say("request.by_gm") if roll.by_gm else None
-    return parts.lines(join([join([bold(label), by_gm], " "), grade]), parts.working(words, roll))
+    head = join([join([bold(label), by_gm], " "), grade])
+    return join([head, parts.working(words, roll)], "\n" if grade else " · ")
 
 
 def _damage(words: Words, hit: Hit) -> Markup | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from cubilete.features.contests.settling import rolls_for
 from cubilete.features.fights import board as board_card
-from cubilete.features.fights import cards, rounds
+from cubilete.features.fights import cards, rounds, routes
 from cubilete.language.markup import Markup, join, mention
 from cubilete.model import views
 from cubilete.model.calls import Contest
@@ -71,8 +71,9 @@ def record(ctx: Context, number: int, step: int = 0, viewer: Viewer = ANYONE) ->
     if order is None:
         return reply
     own_turn = roll.attack.step == step
+    stress = None if roll.attack.waiting else routes.Next if own_turn else routes.Aim
     reply = replace(
-        reply, buttons=board_card.buttons(ctx.words, step, number, acted=own_turn) + reply.buttons
+        reply, buttons=board_card.buttons(ctx.words, step, number, stress=stress) + reply.buttons
     )
     if own_turn:
         return reply

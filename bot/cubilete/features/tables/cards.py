@@ -14,6 +14,7 @@ from cubilete.model.rolls import Roll
 from cubilete.model.tables import Place, Table
 from cubilete.model.views import ContestView, RequestView, RollView
 from cubilete.play import parts
+from cubilete.systems import SYSTEMS
 
 _PENDING_ON_A_PAGE = 10
 _Waiting = ContestView | RequestView | RollView
@@ -27,11 +28,14 @@ def settings(
     sheets: int,
     joined: Sequence[int],
 ) -> Card:
+    contests_of = SYSTEMS[table.system or "sombra"].contests
     body = parts.lines(
         words.say("table.gms", who=sorted(gms)) if gms else words.say("table.no_gm"),
         words.say("table.system", system=words.say(f"system.{table.system or 'unset'}")),
         words.say("table.language", language=words.say(f"language.{table.language or 'auto'}")),
-        words.say("table.tiebreak", tiebreak=words.say(f"tiebreak.{table.tiebreak}")),
+        words.say("table.tiebreak", tiebreak=words.say(f"tiebreak.{table.tiebreak}"))
+        if contests_of and contests_of.has_tiebreak
+        else None,
         words.say("table.sheets", sheets=sheets),
         words.say("table.channels", channels=[channel(id_) for id_ in (table.id, *joined)])
         if joined
