@@ -1,4 +1,4 @@
-"""Plays both whole games and draws each new message at phone width, with simcord's preview."""
+"""Plays the whole games and draws each message and form at phone width, with simcord's preview."""
 
 import asyncio
 import functools
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from playwright.async_api import BrowserType
 
+from cubilete.features.help.actions import TOPICS
 from tests.conversations import test_whole_games
 from tests.support.game import open_game
 
@@ -20,37 +21,46 @@ async def draw(play, folder):
         async with open_game(f"sqlite:///{scratch}/game.db") as game:
             act = game.act
 
-            async def act_and_draw(action, dice=()):
-                said = await act(action, dice)
-                for message in filter(None, [said.result.response, *said.result.followups]):
-                    if message.channel_id == game.channel.id:
-                        await shoot(game, message, folder / f"{next(numbers):02}.png")
+            async def act_and_draw(action, dice=(), by=None):
+                said = await act(action, dice, by)
+                shown = (
+                    [said.result] if said.form else [said.result.response, *said.result.followups]
+                )
+                for target in filter(None, shown):
+                    if getattr(target, "channel_id", game.channel.id) == game.channel.id:
+                        await shoot(game, by, target, folder / f"{next(numbers):03}.png")
                 return said
 
             game.act = act_and_draw
             await play(game)
 
 
-async def shoot(game, message, path):
-    seen_by = (
-        p.actor
-        for p in game.people.values()
-        if message.id in {m.id for m in game.channel.history(viewer=p.actor)}
-    )
+async def shoot(game, viewer, target, path):
     async with game.env.preview(
-        game.channel, viewers=[next(seen_by)], width=390, height=844
+        game.channel, viewers=[viewer.actor], width=390, height=844
     ) as preview:
-        await preview.screenshot(path, target=message, allow_incomplete=True)
+        await preview.screenshot(path, target=target, allow_incomplete=True)
 
+
+async def read_the_help(game):
+    for language, topic in itertools.product(("es", "en"), TOPICS):
+        if topic == TOPICS[0]:
+            await game.marta(f"/table set language:{language}")
+        await game.ana(f"/help topic:{topic}")
+
+
+PLAYS = {
+    "es": test_whole_games.test_an_evening_of_rol_negro,
+    "en": test_whole_games.test_a_week_of_dsharp_by_post,
+    "duel": test_whole_games.test_a_dsharp_duel_by_post,
+    "help": read_the_help,
+}
 
 if __name__ == "__main__":
     # simcord has no setting for using the system's browser.
     BrowserType.launch = functools.partialmethod(
         BrowserType.launch, executable_path=shutil.which("chromium")
     )
-    for name, play in [
-        ("es", test_whole_games.test_an_evening_of_rol_negro),
-        ("en", test_whole_games.test_a_week_of_dsharp_by_post),
-    ]:
+    for name in sys.argv[2:] or PLAYS:
         (Path(sys.argv[1]) / name).mkdir(parents=True, exist_ok=True)
-        asyncio.run(draw(play, Path(sys.argv[1]) / name))
+        asyncio.run(draw(PLAYS[name], Path(sys.argv[1]) / name))
