@@ -17,7 +17,7 @@ from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Scope
-from cubilete.store import rolls
+from cubilete.store import rolls, sheets
 from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.systems.system import System
 
@@ -91,6 +91,9 @@ class Values:
         if own and (term or head or self.role == "value"):
             yield from (head + trait.name for trait in own.traits.names.containing(term))
             yield from (trait.name for trait in own.traits.names.matching(typed))
+            if term:
+                counters = sheets.counters_of(ctx.db, own.id, hidden_too=False)
+                yield from (head + c.name for c in counters if fold(term) in fold(c.name))
         if len(term) > 1 and not term[0].isdigit():
             yield from (head + name for name in _others_traits(cast, term))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cubilete.features.sheets import cards, routes
+from cubilete.features.sheets import cards, routes, saving
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
@@ -69,6 +69,9 @@ def give(ctx: Context, player: Person, character: str = "") -> Reply:
     if player.id == sheet.owner_id:
         raise UserError("sheet.already_theirs", name=sheet.name, owner=player.name)
     check_name_is_free(ctx, sheet.name, npc=False, but=sheet.id)
+    if sheet.fight:
+        raise UserError("sheet.only_in_fight", name=sheet.name)
+    saving.check_may_create(ctx, npc=False, count=sheet.npc)
     sheets.give(ctx.db, sheet.id, player)
     if characters.active(ctx, player.id) is None:  # otherwise they keep playing whom they play
         sheets.activate(ctx.db, ctx.table.id, player.id, sheet.id)

@@ -14,18 +14,10 @@ from cubilete.model.routes import token
 from cubilete.play import parts, wounds
 from cubilete.play.standing import Standing
 from cubilete.sheet_data.sheet import Listing, Sheet, Weapon
-from cubilete.sheet_data.traits import Trait, Traits
 
 _TRAITS_ON_A_PAGE = 50
 _MENU_SIZE = 25
 _SHEETS_ON_A_PAGE = 20
-
-
-def trait_line(traits: Traits, trait: Trait) -> Markup:
-    line = join([trait.name, bold(signed(traits.value(trait.name)))], " ")
-    if trait.formula is not None:
-        return join([line, f"= {trait.formula.replace('*', '×')}"], " ")
-    return join([line, f"🔗 {trait.link}"], " ") if trait.link else line
 
 
 class Row(NamedTuple):
@@ -48,6 +40,7 @@ def show(
     weapons: Sequence[tuple[Weapon, int | None]],
     page: int,
     favourites: Sequence[Button] | None,
+    life: int | None,
 ) -> Reply:
     """State and weapons first, then skills, then the rest. `favourites` is None for a reader."""
     rows, paging, footer = parts.paged(
@@ -56,8 +49,14 @@ def show(
     defences = {
         wounds.trait_called(sheet, names) for names in (wounds.LIFE, wounds.ARMOUR, wounds.DODGE)
     }
+    implied = []
+    if life is not None and not wounds.trait_called(sheet, wounds.LIFE):
+        implied = [Row(words.plain("sheet.life"), life, linked=False)]
     first_page = (
-        parts.lines(in_full(words, standing), _packed(row for row in rows if row.name in defences)),
+        parts.lines(
+            in_full(words, standing),
+            _packed([*implied, *(row for row in rows if row.name in defences)]),
+        ),
         parts.lines(
             *(_weapon_line(words, weapon, value) for weapon, value in weapons),
             join(join([f"🎲 {saved.name}", code(saved.dice)], " ") for saved in sheet.saved_rolls),

@@ -159,4 +159,5 @@ def _headline(ctx: Context, plan: _Plan) -> Markup:
         )
     if new and not new[0].npc:
         return words.say("sheet.imported_own", name=new[0].name, sheets=len(found))
-    return words.say("sheet.imported_npcs", sheets=len(found))
+    text = words.say("sheet.imported_npcs", sheets=len(found))
+    return join([text, saving.first_fight(ctx, new[0]) if new else None], " ")

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from cubilete.features.counters.cards import counter_line
-from cubilete.features.sheets.cards import trait_line
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, escape, join
-from cubilete.language.text import shorten
+from cubilete.language.text import shorten, signed
 from cubilete.model.reply import Card, Reply, Tone
 from cubilete.play import parts
 from cubilete.sheet_data import changes
@@ -21,13 +20,20 @@ _LISTED_LINES = 1_000
 
 def understood(words: Words, traits: Traits, changed: Sequence[Part]) -> Markup:
     named = [part for part in changed if isinstance(part, Trait)]
+    links = dict.fromkeys(trait.link for trait in named if trait.link)
     return parts.lines(
         join(trait_line(traits, t) for t in named if t.formula is None and not t.link),
-        *(trait_line(traits, t) for t in named if t.formula is not None or t.link),
+        *(trait_line(traits, t) for t in named if t.formula is not None),
+        *(_linked(link, [t for t in named if t.link == link], traits) for link in links),
         *(escape(f"🎲 {to_line(part)}") for part in changed if isinstance(part, SavedRoll)),
         weapon_lines(words, [part for part in changed if isinstance(part, Weapon)]),
         words.say("sheet.link_note") if any(trait.link for trait in named) else None,
     )
+
+
+def _linked(link: str, skills: Sequence[Trait], traits: Traits) -> Markup:
+    """The skills of one attribute share a line, or a full sheet would not fit a phone."""
+    return join([join((trait_line(traits, t) for t in skills), ", "), f"🔗 {link}"], " ")
 
 
 def weapon_lines(words: Words, weapons: Sequence[Weapon]) -> Markup:
@@ -82,3 +88,10 @@ def _skipped_line(words: Words, line: Line) -> Markup:
     if line.cause:
         return words.say("sheet.skipped_because", line=line.number, text=text, cause=line.cause)
     return words.say("sheet.skipped_line", line=line.number, text=text)
+
+
+def trait_line(traits: Traits, trait: Trait) -> Markup:
+    line = join([trait.name, bold(signed(traits.value(trait.name)))], " ")
+    if trait.formula is not None:
+        return join([line, f"= {trait.formula.replace('*', '×')}"], " ")
+    return line

@@ -78,9 +78,15 @@ def replace_counters(ctx: Context, sheet_id: int, sheet: Portable) -> None:
 def created(ctx: Context, sheet: Portable) -> Markup:
     """A GM who may have meant an NPC is told that this is not one."""
     text = ctx.words.say("sheet.created_npc" if sheet.npc else "sheet.created", name=sheet.name)
-    return join(
-        [text, ctx.words.say("sheet.readable") if ctx.is_gm and not sheet.npc else None], " "
-    )
+    if sheet.npc:
+        return join([text, first_fight(ctx, sheet)], " ")
+    return join([text, ctx.words.say("sheet.readable") if ctx.is_gm else None], " ")
+
+
+def first_fight(ctx: Context, npc: Portable) -> Markup:
+    """A command to try, with the sheet's own initiative if it has one."""
+    by = npc.traits.exact("iniciativa") or npc.traits.exact("initiative") or "1d20"
+    return ctx.words.say("sheet.try_fight", by=by.lower(), name=npc.name)
 
 
 def first_roll(ctx: Context, sheet: Portable) -> Markup | None:

@@ -13,7 +13,7 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Reply
 from cubilete.model.rolls import DICE, Recipe
 from cubilete.model.routes import token
-from cubilete.play import answers, characters, questions
+from cubilete.play import answers, characters, questions, wounds
 from cubilete.play.context import Context
 from cubilete.play.standing import standing_of
 from cubilete.sheet_data.sheet import Sheet, Weapon
@@ -41,6 +41,7 @@ def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
         )
         for trait in sorted(sheet.traits, key=lambda trait: trait.link is None)
     ]
+    life = wounds.life(ctx.table, sheet)
     armed = [(weapon, _value_of(ctx, system, sheet, weapon)) for weapon in weapons.of(sheet)]
     buttons = (
         _favourites(ctx, sheet, rows, armed=bool(armed))
@@ -48,7 +49,14 @@ def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
         else None
     )
     return cards.show(
-        ctx.words, sheet, standing_of(ctx, sheet, ctx.viewer), rows, armed, page, buttons
+        ctx.words,
+        sheet,
+        standing_of(ctx, sheet, ctx.viewer),
+        rows,
+        armed,
+        page,
+        buttons,
+        life and life[0],
     )
 
 
@@ -81,7 +89,7 @@ def roll_trait(ctx: Context, to: routes.RollTrait, picked: str = "") -> Reply:
         int(picked or to.trait),
     )
     if saved := next((roll.name for roll in sheet.saved_rolls if token(roll.name) == wanted), None):
-        return perform(ctx, Recipe(DICE, saved), sheet)
+        return perform(ctx, Recipe(DICE, saved, reason=saved), sheet)
     name = next((trait.name for trait in sheet.traits if token(trait.name) == wanted), None)
     if name is None:
         raise UserError("sheet.trait_gone")

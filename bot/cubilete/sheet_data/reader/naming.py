@@ -11,6 +11,7 @@ from cubilete.sheet_data.reader import vocabulary
 LETTER = r"[^\W\d_]"
 _BULLET = re.compile(rf"^(?:\d+[.)]\s+(?={LETTER}))?[^\w(]*")
 _PAST_TENSE = re.compile(r"\w{2,}(?:ó|aba|aron|ieron)\b")
+_SKILL_NOUN = re.compile(r"\w{3,}(?:cion|ncia|miento|dura|dad|aje)|lucha|combate|tiro|armou?r")
 _INFINITIVE = re.compile(r"\w+(?:[aei]r|rse|ing)|hide|move")
 _MOST_WORDS = 6
 
@@ -52,7 +53,7 @@ def is_sentence(text: str) -> bool:
     return (
         len(words) > 2
         and not vocabulary.ARTICLES.isdisjoint(inner)
-        and not _INFINITIVE.fullmatch(words[0])
+        and not (_INFINITIVE.fullmatch(words[0]) or _SKILL_NOUN.fullmatch(words[0]))
     )
 
 
