@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.fighters import HIT, LOSING_DEFENCE, MISS, OGRO, attack_from_board, counters
 
 MELEE = HIT + LOSING_DEFENCE
@@ -7,7 +9,7 @@ async def test_the_worked_fight(fight):
     ana, marta = fight.ana, fight.marta
     said = await ana("/attack target:Matón 2 weapon:navaja", dice=MELEE)
     assert (
-        "Arturo hits Matón 2\nchest · 8 damage · before armour\nMatón 2: badly hurt" in said.public
+        "Arturo hits Matón 2\nChest · 8 damage · before armour\nMatón 2: badly hurt" in said.public
     )
     assert await counters(fight, "Matón 2") == {"heridas": 6, "golpes": 6}
     assert await counters(fight, "Matón 1") == {}
@@ -29,7 +31,7 @@ async def test_the_worked_fight(fight):
     await ana.press("Next")
     assert (await marta("/attack target:Arturo")).pings == [ana.id]
     said = await ana.press("Defend", dice=[8, 5, 1, 7, 6, 5])
-    assert "leg · 7 damage · 1 × Stamina\nArturo: heridas 7/21" in said.public
+    assert "Leg · 7 damage · 1 × Stamina\nArturo: heridas 7/21" in said.public
     assert "d+ + 2" not in said
     undo = ana.find("Undo")
     await ana("/track change name:heridas amount:2")
@@ -128,7 +130,7 @@ async def test_a_hit_on_another_player_waits_for_them(fight):
     ana, dani = fight.ana, fight.dani
     await dani("/sheet create name:Deke traits:PV 20, Armadura 1, Armadura cabeza 4")
     said = await ana("/attack target:Deke weapon:colt", dice=[10, 2, 4])
-    assert "head · 4 damage · not yet applied · 8 − 4 armour" in said.public
+    assert "Head · 4 damage · not yet applied · 8 − 4 armour" in said.public
     assert (said.pings, await counters(fight, "Deke")) == ([dani.id], {})
     assert "target's player" in (await ana.press("Apply")).refusal
     first = dani.find("Apply")
@@ -229,7 +231,7 @@ async def test_no_number_of_an_npc_reaches_a_player(fight):
     assert "hidden from you" in (await ana.press("GM's view")).refusal
     await ana.press("Correct")
     await marta.press("Next")
-    assert (await ana.press("Attack")).choices[0][-1] == "Ogro · unhurt · furioso"
+    assert (await ana.press("Attack")).choices[-1][-1] == "Ogro · unhurt · furioso"
     await ana("/attack target:Ogro weapon:navaja", dice=MELEE)
     assert "Ogro: unhurt" in await ana("/attack target:Ogro weapon:colt", dice=HIT)
     await marta.submit(await marta.press("Correct"), "171")
@@ -272,3 +274,25 @@ async def test_a_sheet_attacks_with_a_tap(fight):
     await fight.ana("/sheet show")
     said = await attack_from_board(fight.ana, "Matón 2", "Colt", dice=HIT)
     assert "Arturo hits Matón 2" in said.public
+
+
+@pytest.mark.parametrize(
+    ("traits", "taken"),
+    [
+        ("Armadura (cuero) 3", 4),
+        ("Armadura natural 3, Llevar armadura 9", 4),
+        ("Armadura de cuero 3, Blindaje 1", 6),
+        ("Armadura 1, Armadura en el pecho 3", 4),
+        ("Armour 1, Torso armor 3", 4),
+        ("Armadura (cabeza) 3", 7),
+    ],
+)
+async def test_armour_as_people_write_it(fight, traits, taken):
+    await fight.marta(f"/sheet create name:Blanco npc:true traits:PV 20, {traits}")
+    await fight.marta("/attack target:Blanco value:15 damage:7 ranged:true", dice=HIT)
+    assert (await counters(fight, "Blanco"))["heridas"] == taken
+
+
+async def test_a_dodge_that_a_player_replaces_is_shown(fight):
+    said = await fight.ana("/attack target:Matón 1 weapon:navaja against:0", dice=MELEE)
+    assert "Defence · ❌ Failure\n0 🔒" in said.public

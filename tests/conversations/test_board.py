@@ -81,7 +81,7 @@ async def test_a_private_board_posts_its_results_for_everyone(fight):
 async def test_a_form_left_open_past_its_turn_rolls_nothing(fight):
     form = await fight.ana.press("Attack")
     await fight.marta("/turns next")
-    assert "has passed" in (await fight.ana.submit(form, "Matón 1")).refusal
+    assert "has passed" in (await fight.ana.submit(form, None, "Matón 1")).refusal
 
 
 async def test_the_fallen_are_skipped_and_keep_their_place(fight):
@@ -217,6 +217,8 @@ async def test_a_visible_counter_is_a_value_unless_a_trait_matches(table):
     assert "Sigilo 6\n[dS 2] + [d+ 7] + [d− 3] + 2 (fatiga)" in await table.ana(
         "/sombra ref:sig mod:fatiga", dice=HIT
     )
+    assert list((await table.ana.suggestions("/sombra ref:9 mod:fat")).values()) == ["fatiga"]
+    assert await table.ana.suggestions("/sombra ref:9 mod:ven") == {}
     assert "“veneno” is not" in (await table.ana("/sombra ref:9 mod:veneno")).refusal
 
 
@@ -228,3 +230,44 @@ async def test_an_npcs_number_stays_private_through_a_counter_and_its_undo(table
     assert (await table.marta.press("Undo")).public == ""
     assert (await table.marta("/track set name:oro value:173 character:Guardia")).public == ""
     assert (await table.marta("/track remove name:oro character:Guardia")).public == ""
+
+
+async def test_a_newcomer_goes_first_only_while_nobody_has_attacked(fight):
+    assert "Turn: Rata" in await fight.marta("/turns add name:Rata value:20")
+    await fight.marta("/turns remove name:Rata")
+    await fight.ana("/attack target:Matón 1 weapon:colt", dice=MISS)
+    assert "Turn: Arturo" in await fight.marta("/turns add name:Lobo value:20")
+
+
+async def test_a_condition_that_ends_as_someone_leaves_is_announced(fight):
+    await fight.marta("/condition add name:ciego rounds:1 character:Matón 1")
+    await fight.marta("/track change name:heridas amount:12 character:Matón 1")
+    assert "ciego has ended" in await fight.marta("/turns remove name:Arturo")
+
+
+async def test_a_nights_rest_heals_wounds_under_either_name(table):
+    await table.ana("/track change name:heridas amount:7")
+    await table.ana.press("Same to blows")
+    await table.dani("/track change name:wounds amount:3")
+    await table.marta("/track set name:heridas value:0 character:all")
+    await table.marta.press("Same to blows")
+    assert await counters(table, "Arturo") == {"heridas": 0, "golpes": 0}
+    assert await counters(table, "Deke") == {"wounds": 0, "blows": 0}
+
+
+async def test_with_no_gm_an_extras_turn_says_what_is_missing(game):
+    await game.ana("/turns start by:1")
+    await game.ana("/turns add name:Rata value:3")
+    assert "/table gm" in (await game.ana.press("Attack")).refusal
+
+
+async def test_a_member_follows_its_sheet_until_it_is_edited(fight):
+    marta = fight.marta
+    await marta("/sheet set traits:Esquiva 5 character:Matón 1")
+    await marta("/sheet set traits:Armadura 3 character:Matón")
+    assert "Esquiva 5 · Armadura 2" in await marta("/sheet show character:Matón 1")
+    assert "Esquiva 11 · Armadura 3" in await marta("/sheet show character:Matón 2")
+    assert (
+        "only as long as the fight"
+        in (await marta("/sheet give player:@Eva character:Matón 2")).refusal
+    )

@@ -1,5 +1,7 @@
 """One table over several channels, the party, and a history that helps a recap."""
 
+import itertools
+
 import pytest
 
 from tests.support.fighters import HIT, counters
@@ -25,7 +27,7 @@ async def test_a_joined_channel_shares_sheets_and_keeps_its_rolls(joined):
     assert f"Channels: <#{joined.channel.id}>, <#{dados.id}>" in await ana("/table show")
     await joined.marta("/turns start by:percepcion npcs:Guardia x2", at=dados)
     assert "no turn order" in (await ana("/turns show")).refusal
-    assert "Guardia 2 · NPC" in await joined.marta("/party")
+    assert f"Guardia 2 · NPC · <#{dados.id}>" in await joined.marta("/party")
     assert "fight is running" in (await joined.marta("/table leave", at=dados)).refusal
 
 
@@ -171,7 +173,7 @@ async def test_the_sheet_leads_with_state_and_weapons_and_learns_its_buttons(fig
     said = await fight.ana("/sheet show")
     assert said.private.splitlines()[2:13] == [
         "▰▰▱▱▱▱▱▱▱▱ heridas 4/21",
-        "Esquiva 12",
+        "Life 21 · Esquiva 12",
         "",
         "🗡️ Puño 12 · damage 0",
         "🗡️ Navaja 12 · damage I+1",
@@ -183,3 +185,12 @@ async def test_the_sheet_leads_with_state_and_weapons_and_learns_its_buttons(fig
         "Skills include their attribute",
     ]
     assert "[Attack]\n[Resistencia · 7]\n[Pistola · 16]" in said.private
+
+
+async def test_a_long_party_card_pages_by_its_length(table):
+    await table.marta("/turns start by:percepcion npcs:Guardia x8")
+    for npc, counter in itertools.product(range(1, 9), range(6)):
+        await table.marta(f"/track set name:{f'c{counter}':_<60} character:Guardia {npc}")
+    first = await table.marta("/party")
+    assert (first.files, "1–6 of 10" in first) == ({}, True), first
+    assert "Guardia 8" in await table.marta.press("Next ▶")

@@ -21,4 +21,5 @@ async def counters(game, character, at=None):
 
 
 async def attack_from_board(player, target=None, weapon=None, dice=(), at=None, label="Attack"):
-    return await player.submit(await player.press(label, at=at), target, weapon, dice=dice)
+    form = await player.press(label, at=at)
+    return await player.submit(form, *[weapon, target][-len(form.choices) :], dice=dice)

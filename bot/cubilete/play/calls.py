@@ -64,4 +64,7 @@ def discreetly(ctx: Context, public: Reply, *, secret: bool) -> Reply:
 def pinging(ctx: Context, reply: Reply, *waiting: int | None) -> Reply:
     """Tells those who were waiting for it, other than the caller."""
     pings = tuple(dict.fromkeys(who for who in waiting if who and who != ctx.me.id))
-    return replace(reply, text=join([reply.text, join(map(mention, pings), " ")]), pings=pings)
+    separator = " " if reply.text.endswith(".") else " · "
+    return replace(
+        reply, text=join([reply.text, join(map(mention, pings), " ")], separator), pings=pings
+    )

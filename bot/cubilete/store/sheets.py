@@ -135,6 +135,8 @@ def rewrite_all(db: Connection, table_id: int, contents: Mapping[int, Contents])
     if rows:
         chosen = update(sheets).where(sheets.c.id == bindparam("sheet"))
         db.execute(chosen.values(version=sheets.c.version + 1), rows)
+        edited = sheets.c.id.in_(list(contents)), sheets.c.copy_of.is_not(None)
+        db.execute(update(sheets).where(*edited).values(copy_of=None))
 
 
 def versions(db: Connection, table_id: int) -> dict[int, int]:
@@ -174,7 +176,10 @@ def rewrite(
     weapons: tuple[Weapon, ...] | None = None,
     saved_rolls: tuple[SavedRoll, ...] | None = None,
 ) -> None:
-    """Replace the parts that are given, on the sheet and on its copies in any fight."""
+    """Replace the parts that are given, on the sheet and on the copies that still follow it.
+
+    A copy that is edited stops following, so that its own changes are never overwritten.
+    """
     written = None if traits is None else _stored(traits)
     given = {"traits": written, "weapons": weapons, "saved_rolls": saved_rolls}
     values = {name: value for name, value in given.items() if value is not None}
@@ -182,6 +187,7 @@ def rewrite(
     family = or_(sheets.c.id == sheet_id, sheets.c.copy_of == sheet_id)
     chosen = update(sheets).where(sheets.c.table_id == table_id, family)
     db.execute(chosen.values(**values, version=sheets.c.version + 1))
+    _change(db, sheet_id, copy_of=None)
 
 
 def set_conditions(db: Connection, sheet_id: int, conditions: Iterable[Condition]) -> None:

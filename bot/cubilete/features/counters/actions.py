@@ -46,6 +46,7 @@ def _named(counters: list[Counter], name: str, hidden: bool | None, *, whole: bo
 
 def _to_set(counters: list[Counter], name: str, hidden: bool | None) -> Counter | None:
     """The counter with this whole name, or None for a new one."""
+    name = _as_on_sheet(counters, name)
     same = [counter for counter in counters if fold(counter.name) == fold(name)]
     if same:
         return _named(counters, name, hidden, whole=True) if same[1:] else same[0]
@@ -108,7 +109,12 @@ def set_(
     value, limit = (shown[1], max or shown[2]) if shown else (value, max)
     made = [_set_one(ctx, sheet, name, value, limit, hidden) for sheet in group]
     reply = changes.shown(ctx, made)
-    return changes.undoable(ctx, reply, made) if everyone else reply
+    carries = _carries_blows(ctx, name) and any(one.change.amount for one in made)
+    return changes.undoable(ctx, reply, made, offer_blows=carries) if everyone or carries else reply
+
+
+def _carries_blows(ctx: Context, name: str) -> bool:
+    return wounds.kind_of(name) is wounds.WOUNDS and wounds.has_blows(ctx.table)
 
 
 def _set_one(
@@ -169,7 +175,7 @@ def change(
         by, throw = _amount(ctx, sheet, amount)
         note = _dice_note(ctx, sheet, counter, by, throw)
         made.append(changes.add(ctx, sheet, counter, by.number, note, secret=by.secret))
-    carries = wounds.kind_of(counter.name) is wounds.WOUNDS and wounds.has_blows(ctx.table)
+    carries = _carries_blows(ctx, counter.name)
     return changes.undoable(ctx, changes.shown(ctx, made), made, offer_blows=carries)
 
 

@@ -86,7 +86,8 @@ def _aimer(ctx: Context, to: routes.Aim | routes.Aimed) -> tuple[TurnOrder | Non
     elif order.now.user_id == ctx.me.id or ctx.is_gm:
         sheet = characters.still_there(ctx, order.now.sheet_id)
     else:
-        raise UserError("attack.not_your_turn", name=order.now.name)
+        key = "attack.not_your_turn" if ctx.gms or order.now.user_id else "attack.needs_gm"
+        raise UserError(key, name=order.now.name)
     if sheet is None:
         raise UserError("attack.no_sheet")
     if ctx.table.system is None:
@@ -100,16 +101,16 @@ def aim(ctx: Context, to: routes.Aim) -> Form:
     carried = [Choice(weapon.name, weapon.name) for weapon in weapons.carried(sheet)]
     if not (targets := weapons.target_choices(ctx, order, sheet)):
         raise UserError("attack.no_targets")
-    fields = (
-        _picker(ctx.words, "form.target", targets, str(sheet.last_target)),
-        _picker(ctx.words, "form.weapon", carried, sheet.last_weapon or carried[0].value),
-        answers.extra_field(ctx.words, system),
-    )
-    return Form(
-        ctx.words.plain("form.attack", name=sheet.name),
-        routes.Aimed(to.step, to.roll, to.sheet),
-        fields,
-    )
+    title, fields = ctx.words.plain("form.attack", name=sheet.name), []
+    if carried[1:]:  # first, or a long list of targets would push it off a phone's screen
+        fields.append(
+            _picker(ctx.words, "form.weapon", carried, sheet.last_weapon or carried[0].value)
+        )
+    else:
+        title += f" · {carried[0].label}"
+    fields.append(_picker(ctx.words, "form.target", targets, str(sheet.last_target)))
+    fields.append(answers.extra_field(ctx.words, system))
+    return Form(title, routes.Aimed(to.step, to.roll, to.sheet), tuple(fields))
 
 
 def _picker(words: Words, key: str, choices: list[Choice], last: str) -> Field:
@@ -119,9 +120,10 @@ def _picker(words: Words, key: str, choices: list[Choice], last: str) -> Field:
     return Field(label, last if shown[1:] else shown[0].value, choices=tuple(shown))
 
 
-def aimed(ctx: Context, to: routes.Aimed, target: str, weapon: str, extra: str = "") -> Reply:
+def aimed(ctx: Context, to: routes.Aimed, *entered: str) -> Reply:
+    *picked, target, extra = entered
     order, sheet, system = _aimer(ctx, to)
-    name = weapons.named(sheet, weapon).name
+    name = weapons.named(sheet, picked[0] if picked else "").name
     reply = _declared(
         ctx, Intent(ctx.me.id, sheet.id, int(target), system.name, name, bonus=clean(extra))
     )

@@ -13,6 +13,7 @@ from cubilete.model.routes import Route
 from cubilete.model.views import ContestView, RollView
 from cubilete.play import parts
 from cubilete.play.standing import Standing
+from cubilete_rules import Reason
 from cubilete_rules.fights import Health
 
 
@@ -104,7 +105,7 @@ def _effect(words: Words, hit: Hit, target: Standing | None) -> Markup:
         notes.append(words.say("hit.times_stamina", count=hit.amount // hit.stamina))
     now = state(words, target) if target else None
     return parts.lines(
-        join([bold(wound(words, hit)), *notes]),
+        join([bold(Markup(wound(words, hit).capitalize())), *notes]),
         words.say("hit.now", name=target.name, state=now) if target and now else None,
     )
 
@@ -116,7 +117,9 @@ def _why_not(
         return None
     if contest.result_of(roll.number) == "won":
         return words.say("attack.won_but_failed")
-    return contest_cards.why_it_won(words, contest, roll, defence)
+    why = contest_cards.why_it_won(words, contest, roll, defence)
+    outrolled = contest.verdict and contest.verdict.reason not in (Reason.TIE, Reason.BELOW_TEN)
+    return join([words.say("attack.defence_wins") if outrolled else None, why], " ")
 
 
 def _throw(words: Words, label: str, roll: RollView) -> Markup:
@@ -142,7 +145,7 @@ def _footer(words: Words, roll: RollView, defence: RollView | None, target: Stan
     assert roll.attack
     hit, notes = roll.attack.hit, [", ".join(f"#{r.number}" for r in (roll, defence) if r)]
     if defence is None and roll.chance is not None:
-        notes.append(words.plain("odds.combat", percent=words.percent(roll.chance)))
+        notes.append(words.plain("roll.chance", percent=words.percent(roll.chance)))
     rulings = [
         words.plain(key)
         for key, applies in (

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from cubilete.language.i18n import LANGUAGES, catalogue
-from cubilete.language.text import fold
+from cubilete.features.fights.armour import armour_of
 from cubilete.model import limits
 from cubilete.model.attacks import Hit, Landing, Strike
 from cubilete.model.errors import UserError
@@ -16,7 +15,6 @@ from cubilete.sheet_data.weapons import read_damage
 from cubilete.store import sheets
 from cubilete.systems import SYSTEMS
 from cubilete_rules import Outcome, damage, fights
-from cubilete_rules.fights import Location
 from cubilete_rules.notation import NotationError
 
 
@@ -33,7 +31,7 @@ def dealt(ctx: Context, roll: Roll, strike: Strike) -> Hit:
     target = characters.still_there(ctx, strike.target.sheet_id)
     assert target, "it was checked before the dice"
     location = fights.location(throw.shadow) if throw else None
-    total, armour = min(result.total, limits.NUMBER), _armour(target, location)
+    total, armour = min(result.total, limits.NUMBER), armour_of(target, location)
     could_be_more = roll.outcome is Outcome.CRITICAL and (result.maximum or 0) > total
     hit = Hit(
         landing=Landing.WAITING,
@@ -50,43 +48,6 @@ def dealt(ctx: Context, roll: Roll, strike: Strike) -> Hit:
         maximum=min(result.maximum or 0, limits.NUMBER) if could_be_more else None,
     )
     return hit if strike.needs_consent else landed(ctx, target, hit, hit.amount or 0)
-
-
-def _armour(target: Sheet, location: Location | None) -> int:
-    """`Armadura cabeza 4` takes the place of `Armadura` there."""
-    places = (
-        [catalogue(language)[f"location.{location}"] for language in LANGUAGES] if location else []
-    )
-    spellings = (
-        "{armour} {place}",
-        "{armour} {place}s",
-        "{armour} ({place})",
-        "{armour} de {place}",
-        "{armour} en {place}",
-        "{place} {armour}",
-    )
-    local = (s.format(armour=a, place=p) for p in places for a in wounds.ARMOUR for s in spellings)
-    whole = {fold(trait.name): trait.name for trait in target.traits}
-    name = next((whole[fold(n)] for n in (*local, *wounds.ARMOUR) if fold(n) in whole), None)
-    if name is None:  # such as `Armadura (cuero)`, but not another location's
-        name = next(
-            (
-                t.name
-                for a in wounds.ARMOUR
-                for t in target.traits.names.exact(a)
-                if not _is_local(t.name)
-            ),
-            None,
-        )
-    return target.traits.value(name) if name else 0
-
-
-def _is_local(name: str) -> bool:
-    return any(
-        fold(catalogue(language)[f"location.{place}"]) in fold(name)
-        for language in LANGUAGES
-        for place in Location
-    )
 
 
 def landed(ctx: Context, target: Sheet, hit: Hit, amount: int) -> Hit:

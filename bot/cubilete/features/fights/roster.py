@@ -71,7 +71,7 @@ def from_sheet(
 def _original(cast: characters.Cast, name: str, found: list[Listing]) -> Sheet:
     """`mat` means Matón, even while Matón 1 and Matón 2 are fighting."""
     matching = [cast.sheet(listed) for listed in found[: limits.TURN_ENTRIES + 2]]
-    originals = [sheet for sheet in matching if not sheet.copy_of]
+    originals = [sheet for sheet in matching if not sheet.fight]
     return originals[0] if len(originals) == 1 else cast.named(name)
 
 

@@ -14,6 +14,8 @@ from cubilete.store import sheets, tables, turns
 from cubilete_rules.fights import Health
 
 _TRAIL = 40
+_NOBODY = Pass(turn_id=0, round=0)
+"""For a turn that began because someone joined or left."""
 
 
 def running(ctx: Context) -> TurnOrder:
@@ -40,26 +42,26 @@ def new_step(ctx: Context) -> int:
 
 def passed(ctx: Context, order: TurnOrder) -> TurnOrder:
     """At the next turn of someone who is standing."""
-    left, ticks = order, end_turn(ctx, order.now)
-    order = skip_the_fallen(ctx, order.forward(), ticks)
-    trail = (*order.trail, Pass(left.now.id, left.round, tuple(ticks)))[-_TRAIL:]
+    left = Pass(order.now.id, order.round, tuple(_end_turn(ctx, order.now)))
+    order = begun(ctx, order.forward(), left)
     # Last round's extra actions stay, so that going back finds them.
-    order = order.without(lambda turn: (turn.only_round or order.round) < order.round - 1)
-    return replace(order, trail=trail)
+    return order.without(lambda turn: (turn.only_round or order.round) < order.round - 1)
 
 
-def skip_the_fallen(ctx: Context, order: TurnOrder, ticks: list[Tick]) -> TurnOrder:
-    """Starts a new turn. A skipped one still counts for conditions, and is added to `ticks`."""
+def begun(ctx: Context, order: TurnOrder, left: Pass = _NOBODY) -> TurnOrder:
+    """Starts a turn, skipping the fallen. A skipped turn still counts for conditions."""
+    ticks = list(left.ticks)
     seen = standings(ctx, combatants(ctx, order).values(), ANYONE)
     fallen = {sheet_id for sheet_id, standing in seen.items() if standing.health is Health.DOWN}
     if any(turn.sheet_id not in fallen and turn.only_round is None for turn in order.turns):
         while order.now.sheet_id in fallen:
-            ticks += end_turn(ctx, order.now)
+            ticks += _end_turn(ctx, order.now)
             order = order.forward()
-    return replace(order, step=new_step(ctx))
+    trail = (*order.trail, replace(left, ticks=tuple(ticks)))[-_TRAIL:]
+    return replace(order, step=new_step(ctx), trail=trail)
 
 
-def end_turn(ctx: Context, turn: Turn) -> list[Tick]:
+def _end_turn(ctx: Context, turn: Turn) -> list[Tick]:
     sheet = None if turn.only_round else characters.still_there(ctx, turn.sheet_id)
     if sheet is None or not any(condition.turns for condition in sheet.conditions):
         return []

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cubilete.features.contests import settling
 from cubilete.features.fights import asking, cards, hits, screens
 from cubilete.features.fights.routes import Intent
+from cubilete.language.text import signed
 from cubilete.model import views
 from cubilete.model.attacks import Attack, Strike, Target
 from cubilete.model.calls import Call, Contest, Side
@@ -106,7 +107,10 @@ def _defender(ctx: Context, system: System, target: Sheet, against: str) -> Side
         if any(map(str.isalpha, against)):
             raise UserError("attack.against_an_npc")
         dodge = str(read_value(against, characters.scope(ctx, None)).number)
-    return settling.automatic_side(ctx, target, read_opposed(ctx, system, target, dodge, ""))
+    attempt = read_opposed(ctx, system, target, dodge, "")
+    if against and not ctx.is_gm:  # the table must see what a player put in the dodge's place
+        attempt = replace(attempt, value=replace(attempt.value, label=signed(attempt.value.number)))
+    return settling.automatic_side(ctx, target, attempt)
 
 
 def _strike(

@@ -7,6 +7,7 @@ from cubilete.features.fights import board, roster, rounds, routes, screens
 from cubilete.language.markup import Markup
 from cubilete.language.text import split_list
 from cubilete.model import limits
+from cubilete.model.calls import Contest
 from cubilete.model.errors import UnknownTraitError, UserError
 from cubilete.model.reply import Choice, Reply
 from cubilete.model.tables import ANYONE
@@ -17,8 +18,11 @@ from cubilete.play.completion import Others, plainly
 from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.store import sheets, turns
+from cubilete.store import calls as stored
+from cubilete.store import rolls, sheets, turns
 from cubilete_rules import fights
+
+_RECENT_ROLLS = 20
 
 
 def start(ctx: Context, by: str, tie: str = "", npcs: str = "") -> Reply:
@@ -34,9 +38,7 @@ def start(ctx: Context, by: str, tie: str = "", npcs: str = "") -> Reply:
         raise UserError("turns.unknown_tie", name=tie)
     names = [name for name, _ in left_out]
     notes = [ctx.words.say("turns.left_out", names=names, count=len(names))] if names else []
-    return _publish(
-        ctx, rounds.skip_the_fallen(ctx, replace(order, current=0), []), *notes, ping=True
-    )
+    return _publish(ctx, rounds.begun(ctx, replace(order, current=0)), *notes, ping=True)
 
 
 def _with_players(ctx: Context, order: TurnOrder) -> tuple[TurnOrder, list[tuple[str, UserError]]]:
@@ -78,15 +80,22 @@ def add(ctx: Context, name: str, value: str = "") -> Reply:
             if value:
                 raise
             raise UserError("turns.needs_value", name=name, by=order.by) from None
-    if (order.round, order.current) == (1, 0):  # nobody has acted, so the highest still goes first
+    if (order.round, order.current) == (1, 0) and not _has_attacked(ctx, order):
+        # Nobody has acted, so the highest still goes first.
         grown = replace(grown, current=0)
     passed = not order.turns or grown.now != order.now
-    reply = _publish(ctx, rounds.skip_the_fallen(ctx, grown, []) if passed else grown, ping=passed)
+    reply = _publish(ctx, rounds.begun(ctx, grown) if passed else grown, ping=passed)
     return calls.discreetly(
         ctx,
         reply,
         secret=bool(value) and any(t.secret for t in grown.turns if t not in order.turns),
     )
+
+
+def _has_attacked(ctx: Context, order: TurnOrder) -> bool:
+    made = (roll.attack for roll in rolls.page(ctx.db, ctx.channel, ANYONE, _RECENT_ROLLS))
+    waiting = (contest.strike for contest in stored.still_open(ctx.db, Contest, ctx.channel))
+    return any(attack and attack.step == order.step for attack in (*made, *waiting))
 
 
 def _turn(ctx: Context, order: TurnOrder, name: str, sheet: Sheet | None, value: str) -> Turn:
@@ -145,7 +154,7 @@ def remove(ctx: Context, name: str) -> Reply:
     passed, order = _same_holder(leaver, order.now), order.without(partial(_same_holder, leaver))
     if (sheet := characters.still_there(ctx, leaver.sheet_id)) and sheet.fight:
         sheets.remove(ctx.db, sheet.id)
-    return _publish(ctx, rounds.skip_the_fallen(ctx, order, []) if passed else order, ping=passed)
+    return _publish(ctx, rounds.begun(ctx, order) if passed else order, ping=passed)
 
 
 def extra(ctx: Context, name: str) -> Reply:

@@ -1,15 +1,14 @@
 """The party at a glance."""
 
 from dataclasses import replace
-from functools import partial
 
 from cubilete.features.party import cards
 from cubilete.language.text import fold, split_list
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Choice, Reply
+from cubilete.model.reply import Button, Choice, Reply
 from cubilete.model.rolls import Attempt
 from cubilete.model.routes import Draft, Route
-from cubilete.play import answers, characters, parts, questions
+from cubilete.play import answers, characters, questions
 from cubilete.play.attempts import hindered
 from cubilete.play.completion import Others, in_list, plainly
 from cubilete.play.context import Context, Job
@@ -21,11 +20,12 @@ from cubilete.systems import SYSTEMS
 
 _ON_A_PAGE = 12
 _MOST_SHOWN = 8
+_PAGE_LENGTH = 3_500
 
 
 class Page(Route, name="party.page"):
     draft: int
-    page: int
+    start: int
 
 
 class Shown(Draft, kind="party.page"):
@@ -33,54 +33,62 @@ class Shown(Draft, kind="party.page"):
 
 
 async def party(job: Job, show: str = "") -> Reply:
-    """The sheets, which may be hundreds, are loaded outside the write."""
-
-    def page(draft_id: int, ctx: Context) -> Reply:
-        return _page(ctx, _group(ctx), show, Page(draft_id, 0))
-
-    reply = await job.read(partial(page, 0))
+    reply = await job.read(lambda ctx: _page(ctx, show, Page(0, 0)))
     if not (show and reply.buttons):
         return reply
     draft_id = await job.write(lambda ctx: questions.keep(ctx, Shown(show)))
-    return await job.read(partial(page, draft_id))
+    return await job.read(lambda ctx: _page(ctx, show, Page(draft_id, 0)))
 
 
 def turn_page(ctx: Context, to: Page) -> Reply:
     show = questions.recall(ctx, Shown, to.draft).show if to.draft else ""
-    return replace(_page(ctx, _group(ctx), show, to), replaces=True)
+    return replace(_page(ctx, show, to), replaces=True)
 
 
-def _group(ctx: Context) -> list[Sheet]:
-    group = characters.party(ctx)
-    if ctx.is_gm:
-        fighting = {
-            t.sheet_id
-            for order in turns.at(ctx.db, ctx.table.id)
-            for t in order.turns
-            if t.sheet_id and not t.user_id
-        }
-        group += sorted(
-            sheets.several(ctx.db, ctx.table.id, fighting).values(), key=lambda sheet: sheet.id
-        )
+def _fighting(ctx: Context) -> dict[int, int]:
+    """For a GM, each NPC that is in a fight, and that fight's channel."""
+    orders = turns.at(ctx.db, ctx.table.id) if ctx.is_gm else []
+    return {
+        t.sheet_id: o.channel_id for o in orders for t in o.turns if t.sheet_id and not t.user_id
+    }
+
+
+def _page(ctx: Context, show: str, to: Page) -> Reply:
+    words, fighting, asked = ctx.words, _fighting(ctx), list(filter(None, split_list(show)))
+    npcs = sheets.several(ctx.db, ctx.table.id, fighting)
+    group = [*characters.party(ctx), *(npcs[sheet_id] for sheet_id in sorted(npcs))]
     if not group:
         raise UserError("party.empty")
-    return group
-
-
-def _page(ctx: Context, group: list[Sheet], show: str, at: Page) -> Reply:
-    shown, paging, footer = parts.paged(
-        ctx.words, group, at.page, _ON_A_PAGE, partial(Page, at.draft)
-    )
-    asked = list(filter(None, split_list(show)))
     if len(asked) > _MOST_SHOWN:
         raise UserError("party.too_many", limit=_MOST_SHOWN)
     for typed in asked:
         _check(ctx, group, typed)
+    start = min(to.start, len(group) - 1)
+    shown = group[start : start + _ON_A_PAGE]
     seen = standings(ctx, shown, ctx.viewer)
+    elsewhere = {
+        sheet_id: channel for sheet_id, channel in fighting.items() if channel != ctx.channel
+    }
     members = [
-        (seen[sheet.id], [(typed, _read(ctx, sheet, typed)) for typed in asked]) for sheet in shown
+        cards.member(
+            words,
+            seen[s.id],
+            [(typed, _read(ctx, s, typed)) for typed in asked],
+            elsewhere.get(s.id),
+        )
+        for s in shown
     ]
-    return replace(cards.party(ctx.words, members, footer), buttons=paging)
+    while members[1:] and sum(map(len, members)) > _PAGE_LENGTH:
+        members.pop()
+    span = range(start, start + len(members))
+    reply = cards.party(
+        words, [sheet.name for sheet in shown[: len(span)]], members, span, len(group)
+    )
+    neighbours = [("button.previous", max(start - _ON_A_PAGE, 0))] if start else []
+    neighbours += [("button.next_page", span.stop)] if span.stop < len(group) else []
+    return replace(
+        reply, buttons=tuple(Button(words.plain(key), Page(to.draft, at)) for key, at in neighbours)
+    )
 
 
 def _read(ctx: Context, sheet: Sheet, typed: str) -> Attempt | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cubilete.features.counters.cards import condition_text, gauge_text
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, escape, join
+from cubilete.language.markup import Markup, bold, channel, escape, join
 from cubilete.language.text import shorten, signed
 from cubilete.model.reply import Card, Reply
 from cubilete.model.rolls import Attempt
@@ -15,18 +15,26 @@ from cubilete_rules.fights import Health
 _Values = Sequence[tuple[str, Attempt | None]]
 
 
-def party(words: Words, members: Sequence[tuple[Standing, _Values]], footer: str) -> Reply:
-    body = parts.paragraphs(*(_member(words, standing, values) for standing, values in members))
-    names = shorten(", ".join(standing.name for standing, _ in members), 200)
-    return Reply(escape(names), Card(words.say("party.title"), body, footer), private=True)
+def party(
+    words: Words, names: Sequence[str], members: Sequence[Markup], span: range, total: int
+) -> Reply:
+    footer = (
+        words.plain("party.span", first=span.start + 1, last=span.stop, all=total)
+        if len(span) < total
+        else ""
+    )
+    card = Card(words.say("party.title"), parts.paragraphs(*members), footer)
+    return Reply(escape(shorten(", ".join(names), 200)), card, private=True)
 
 
-def _member(words: Words, standing: Standing, values: _Values) -> Markup:
+def member(words: Words, standing: Standing, values: _Values, fights_in: int | None) -> Markup:
     npc = words.say("sheet.npc") if standing.npc else None
     down = words.say("health.down") if standing.health is Health.DOWN else None
     conditions = (condition_text(words, condition) for condition in standing.conditions)
     return parts.lines(
-        join([bold(standing.name), npc, down, *conditions]),
+        join(
+            [bold(standing.name), npc, channel(fights_in) if fights_in else None, down, *conditions]
+        ),
         join(map(gauge_text, standing.gauges)),
         join(_value(typed, attempt) for typed, attempt in values),
     )

@@ -56,9 +56,10 @@ def _terms(words: Words, request: RequestView, rolls: _Rolls) -> Markup:
             if roll and roll.outcome
             else None
         )
-        who = join([parts.byline(words, rival), parts.value_line(words, rival.attempt), grade])
+        who = join([parts.byline(words, rival), parts.value_line(words, rival.attempt)])
         against = parts.lines(
-            words.say("request.against", dc=who), parts.dice_line(words, roll) if roll else None
+            words.say("request.against", dc=who),
+            join([grade, parts.dice_line(words, roll)]) if roll else None,
         )
     elif SYSTEMS[request.system].without_option and not request.hidden:
         against = words.say("request.quick")
