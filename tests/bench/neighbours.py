@@ -48,7 +48,9 @@ def confirming(name, *, at, user=GM):
 def importing(name, content, *, replacing=False):
     async def case(discord, _):
         who, file = {"user": GM, "channel_id": IMPORTS}, discord.upload(name, content())
-        done = await discord.slash("sheet import", {"file": file, "npc": True}, **who)
+        done = await discord.slash(
+            "sheet import", {"file": file, "npc": name.endswith("csv")}, **who
+        )
         return await _confirmed(discord, done, **who) if replacing else done
 
     return case

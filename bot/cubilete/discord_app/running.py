@@ -83,6 +83,7 @@ async def run_bot(settings: Settings) -> None:
                 monitoring(bot, settings.metrics_host, settings.metrics_port)
             )
         _calm_the_collector()
+        _share_the_interpreter()
         with _explaining():
             await _serve_until(bot, token, stop)
     log.info("Stopped")
@@ -96,6 +97,14 @@ def _stop_on_signals() -> asyncio.Event:
         except NotImplementedError:  # on Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     return stop
+
+
+def _share_the_interpreter() -> None:
+    """A roll lets go of the interpreter lock dozens of times, for sockets and the database.
+
+    Beside a busy thread, such as an import's, it would wait Python's default of 5 ms after each.
+    """
+    sys.setswitchinterval(0.0002)
 
 
 def _calm_the_collector() -> None:

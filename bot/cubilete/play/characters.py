@@ -1,6 +1,7 @@
 """Which sheets a caller may name, read, and act as."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from cubilete.language.text import fold
@@ -146,8 +147,16 @@ def players(ctx: Context) -> list[Person]:
     ]
 
 
-def party(ctx: Context) -> list[Sheet]:
+def playing(ctx: Context) -> list[Listing]:
     """The character that each player is playing."""
-    playing = [s.id for s in known(ctx, npcs=False) if s.active and s.owner_id not in ctx.gms]
-    found = sheets.several(ctx.db, ctx.table.id, playing).values()
-    return sorted(found, key=lambda sheet: fold(sheet.name))
+    active = (s for s in known(ctx, npcs=False) if s.active and s.owner_id not in ctx.gms)
+    return sorted(active, key=lambda sheet: fold(sheet.name))
+
+
+def party(ctx: Context) -> list[Sheet]:
+    return in_order(ctx, [sheet.id for sheet in playing(ctx)])
+
+
+def in_order(ctx: Context, sheet_ids: Sequence[int]) -> list[Sheet]:
+    found = sheets.several(ctx.db, ctx.table.id, sheet_ids)
+    return [found[sheet_id] for sheet_id in sheet_ids if sheet_id in found]

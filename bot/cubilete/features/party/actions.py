@@ -15,7 +15,7 @@ from cubilete.play.context import Context, Job
 from cubilete.play.standing import standings
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_value
-from cubilete.store import sheets, turns
+from cubilete.store import turns
 from cubilete.systems import SYSTEMS
 
 _ON_A_PAGE = 12
@@ -55,16 +55,17 @@ def _fighting(ctx: Context) -> dict[int, int]:
 
 def _page(ctx: Context, show: str, to: Page) -> Reply:
     words, fighting, asked = ctx.words, _fighting(ctx), list(filter(None, split_list(show)))
-    npcs = sheets.several(ctx.db, ctx.table.id, fighting)
-    group = [*characters.party(ctx), *(npcs[sheet_id] for sheet_id in sorted(npcs))]
+    # Only ids, since there may be hundreds.
+    group = [*(sheet.id for sheet in characters.playing(ctx)), *sorted(fighting)]
     if not group:
         raise UserError("party.empty")
     if len(asked) > _MOST_SHOWN:
         raise UserError("party.too_many", limit=_MOST_SHOWN)
+    sample = characters.in_order(ctx, group[: 2 * _ON_A_PAGE] if asked else [])
     for typed in asked:
-        _check(ctx, group, typed)
+        _check(ctx, sample, typed)
     start = min(to.start, len(group) - 1)
-    shown = group[start : start + _ON_A_PAGE]
+    shown = characters.in_order(ctx, group[start : start + _ON_A_PAGE])
     seen = standings(ctx, shown, ctx.viewer)
     elsewhere = {
         sheet_id: channel for sheet_id, channel in fighting.items() if channel != ctx.channel
@@ -99,13 +100,12 @@ def _read(ctx: Context, sheet: Sheet, typed: str) -> Attempt | None:
 
 def _check(ctx: Context, group: list[Sheet], typed: str) -> None:
     """Some may lack a value. If all do, it is a mistake, which reading it again explains."""
-    if not any(_read(ctx, sheet, typed) for sheet in group[: 2 * _ON_A_PAGE]):
+    if not any(_read(ctx, sheet, typed) for sheet in group):
         read_value(typed, characters.scope(ctx, group[0], npcs=False))
 
 
 def complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
     *done, last = split_list(typed)
-    names = {
-        fold(t.name): t.name for sheet in characters.party(ctx)[:_ON_A_PAGE] for t in sheet.traits
-    }
+    first = characters.in_order(ctx, [sheet.id for sheet in characters.playing(ctx)[:_ON_A_PAGE]])
+    names = {fold(trait.name): trait.name for sheet in first for trait in sheet.traits}
     return in_list(done, (choice.value for choice in plainly(list(names.values()), last)))
