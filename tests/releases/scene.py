@@ -1,6 +1,6 @@
 """An evening that stores every kind of record and leaves every kind of button waiting."""
 
-from tests.releases.seats import CHANNEL, PEOPLE, SEPARATE, THREAD, UNSET, button, upload
+from tests.releases.seats import CHANNEL, JOINED, PEOPLE, SEPARATE, THREAD, UNSET, button, upload
 
 
 class Scene:
@@ -21,7 +21,17 @@ class Scene:
 
 async def play(seats):
     scene = Scene(seats)
-    for part in (_table, _rolls, _contests, _requests, _sheets, _fight, _questions):
+    for part in (
+        _table,
+        _rolls,
+        _contests,
+        _requests,
+        _sheets,
+        _fight,
+        _attacks,
+        _campaign,
+        _questions,
+    ):
         await part(scene)
     return scene.waiting
 
@@ -36,7 +46,7 @@ async def _table(scene):
         "/sheet create name:Arturo traits:Agilidad 4, Pelea 8 (Agilidad), Herida 1, "
         "Resistencia 7, Vida = 3 * Resistencia, Iniciativa 10",
     )
-    filler = ", ".join(f"Rasgo{n} 1" for n in range(45))
+    filler = ", ".join(f"Rasgo{n} 1" for n in range(55))
     await scene("Dani", f"/sheet create name:Deke traits:Esquiva 15, Iniciativa 9, {filler}")
     await scene("Marta", "/sheet create name:Guardia traits:Iniciativa 173, Pelea 171 npc:true")
     await scene("Ana", "/track set name:heridas max:3*resistencia")
@@ -121,6 +131,84 @@ async def _fight(scene):
         await scene("Marta", "/sheet delete character:Rata 1"), "sheet.delete", "Marta"
     )
     scene.leave(await scene("Marta", "/turns next"), "turns.next", "Marta")
+
+
+async def _attacks(scene):
+    """In a thread, where the order holds only those who have rolled there."""
+    here = {"at": THREAD}
+    weapons = "Navaja: 20, daño I+1\nRifle: 20, daño IV, a distancia"
+    await scene("Ana", "/sheet set", traits=weapons)
+    await scene("Ana", "/sheet weapon name:Silla value:9")
+    await scene("Ana", "/condition add name:cojo penalty:1 rounds:2 only:agilidad")
+    board = await scene("Marta", "/turns start by:9 npcs:Guardia x2", THREAD)
+    target = str(
+        (form := await scene.press(board, "attack.aim", "Ana", **here)).fields[1].choices[0].value
+    )
+    scene.leave(board, "attack.aim", "Ana", **here)
+    scene.leave(form, "attack.aimed", "Ana", "Rifle", target, "", **here)
+    hit = await scene("Ana", "/attack target:Guardia 1 value:20 damage:I ranged:true", THREAD)
+    for name in ("hit.undo", "hit.correct", "hit.see"):
+        scene.leave(hit, name, "Marta", **here)
+    scene.leave(
+        await scene.press(hit, "hit.correct", "Marta", **here),
+        "hit.corrected",
+        "Marta",
+        "2",
+        **here,
+    )
+    scene.seats.die.load([2, 2, 2])
+    hit = await scene("Ana", "/attack target:Deke value:20 damage:I ranged:true", THREAD)
+    for name in ("hit.apply", "hit.maximise"):
+        scene.leave(hit, name, "Dani", **here)
+    card = await scene("Ana", "/attack target:Deke weapon:navaja", THREAD)
+    for name in ("attack.defend", "attack.change", "attack.yield", "attack.cancel"):
+        scene.leave(card, name, "Marta", **here)
+    scene.leave(
+        await scene.press(card, "attack.change", "Dani", **here),
+        "attack.changed",
+        "Dani",
+        "9",
+        "",
+        **here,
+    )
+    question = await scene.press(form, "attack.aimed", "Ana", "Silla", target, "", **here)
+    scene.leave(question, "attack.equip", "Ana", **here)
+    form = await scene.press(question, "attack.equip", "Ana", **here)
+    scene.leave(form, "attack.equipped", "Ana", "9", "2", "ranged", **here)
+    question = await scene("Ana", "/attack target:Guardia 2 value:20 damage:V ranged:true", THREAD)
+    scene.leave(question, "attack.type", "Marta", **here)
+    form = await scene.press(question, "attack.type", "Marta", **here)
+    scene.leave(form, "attack.typed", "Marta", "d+", **here)
+    scene.leave(
+        await scene.press(form, "attack.typed", "Marta", "d+", **here),
+        "attack.resume",
+        "Ana",
+        **here,
+    )
+
+
+async def _campaign(scene):
+    await scene("Marta", f"/table join channel:{CHANNEL}", JOINED)
+    scene.leave(await scene("Ana", "/track change name:heridas amount:1"), "track.blows", "Ana")
+    await scene("Marta", "/turns add name:Rata 2 x9 value:1")
+    scene.leave(await scene("Marta", "/party show:iniciativa"), "party.page", "Marta")
+    card = await scene("Marta", "/request value:iniciativa against:Guardia.pelea")
+    scene.leave(card, "request.all", "Marta")
+    scene.leave(card, "request.modify", "Ana")
+    scene.leave(await scene.press(card, "request.modify", "Ana"), "request.modified", "Ana", "+1")
+    card = await scene("Marta", "/request value:iniciativa successes:3 attempts:5")
+    await scene.press(card, "request.tap", "Ana")
+    scene.leave(await scene.press(card, "request.close", "Marta"), "request.reopen", "Marta")
+    card = await scene("Ana", "/opposed challenge rival:@Dani value:pelea against:esquiva")
+    scene.leave(card, "contest.modify", "Dani")
+    scene.leave(await scene.press(card, "contest.modify", "Dani"), "contest.modified", "Dani", "+1")
+    report = await scene(
+        "Marta", "/sheet create name:Jefe npc:true", traits="Pelea 9\nAltura: 1,78"
+    )
+    scene.leave(report, "sheet.skipped", "Marta")
+    scene.leave(
+        await scene.press(report, "sheet.skipped", "Marta"), "sheet.mend", "Marta", "Altura 2"
+    )
 
 
 async def _questions(scene):

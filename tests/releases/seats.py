@@ -10,9 +10,11 @@ from cubilete.model.reply import Form
 from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller, Services
 from cubilete.terminal.parsing import find_command, read_options
+from cubilete_rules import ScriptedDie
 
-CHANNEL, THREAD, SEPARATE, UNSET, GUILD = 200, 201, 202, 300, 100
+CHANNEL, THREAD, SEPARATE, UNSET, JOINED, GUILD = 200, 201, 202, 300, 400, 100
 PLACES = {
+    JOINED: Place(JOINED, None, GUILD),
     CHANNEL: Place(CHANNEL, None, GUILD),
     THREAD: Place(THREAD, CHANNEL, GUILD),
     SEPARATE: Place(SEPARATE, CHANNEL, GUILD),
@@ -40,7 +42,14 @@ def upload(name, text):
 class Seats:
     def __init__(self, store):
         faces = itertools.cycle([2, 4, 5])  # alike for both sides, so equal values tie
-        self.engine = Engine(Services(store, lambda sides: next(faces), lambda: NOW))
+        self.die = ScriptedDie()
+        self.engine = Engine(
+            Services(
+                store,
+                lambda sides: self.die(sides) if self.die.remaining else next(faces),
+                lambda: NOW,
+            )
+        )
 
     def caller(self, who, at, interaction_id=None):
         return Caller(PEOPLE[who], PLACES[at], "en-US", interaction_id=interaction_id)

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
+from cubilete.commands import HANDLERS
 from cubilete.sheet_data import native
 from cubilete.store import migrating, postgres, sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.opening import open_store
 from tests.releases import rows, surface
+from tests.releases.__main__ import record
 from tests.releases.effects import effect_of
 from tests.releases.seats import Seats
 
@@ -91,3 +93,8 @@ async def test_an_unknown_key_in_stored_json_is_an_error(store):
     rename = """UPDATE turn_orders SET turns = replace(turns, '"secret"', '"hidden"')"""
     await store.write(lambda db: db.execute(text(rename)))
     assert "went wrong" in (await Seats(store).type("Ana", "/turns show")).text
+
+
+async def test_todays_code_can_be_recorded_with_a_button_for_every_route(sqlite_url):
+    buttons = (await record(sqlite_url))["buttons"]
+    assert {button["id"].partition(":")[0] for button in buttons} >= HANDLERS.keys()
