@@ -1,3 +1,4 @@
+import ast
 import logging
 import re
 from pathlib import Path
@@ -79,3 +80,13 @@ def test_no_card_takes_a_whole_record():
     ]
     assert len(cards) > 10
     assert [path for path in cards if whole.search(path.read_text("utf-8"))] == []
+
+
+def test_every_test_of_a_refusal_says_which():
+    bare = [
+        f"{path.name}:{node.lineno}"
+        for path in Path(__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Assert) and getattr(node.test, "attr", "") == "refusal"
+    ]
+    assert bare == []

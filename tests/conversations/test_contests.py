@@ -74,7 +74,7 @@ async def test_bare_numbers_with_no_set_up_ask_for_the_system(game):
     await game.restart()
     assert (await game.ana.press("Sombra")).pings == [game.dani.id]
     form = await game.dani.press("Type a value")
-    assert (await game.dani.submit(form, "mucho")).refusal
+    assert "“mucho” is not a number" in (await game.dani.submit(form, "mucho")).refusal
     said = await game.dani.submit(
         await game.dani.press("Type a value"), "17", "+2", dice=ARTURO_AND_DEKE
     )
@@ -96,7 +96,8 @@ async def test_who_may_press(table):
         (table.eva, "Cancel"),
         (table.dani, "Cancel"),
     ]:
-        assert (await who.press(label)).refusal
+        expected = "can cancel it" if label == "Cancel" else "That roll is for Deke"
+        assert expected in (await who.press(label)).refusal
     assert "Deke (rolled by the GM)" in await table.marta.press("Roll: Deke", dice=ARTURO_AND_DEKE)
 
 
@@ -133,7 +134,7 @@ async def test_someone_who_lacks_the_trait_is_asked_for_a_value(table):
 async def test_a_tie_stays_a_tie_and_can_be_rolled_again_once(table):
     await table.ana("/opposed challenge rival:@Dani value:15 against:esquiva")
     assert "Arturo and Deke tie" in await table.dani.press("Roll: Deke", dice=TIE)
-    assert (await table.eva.press("Go again")).refusal
+    assert "That button is for someone else" in (await table.eva.press("Go again")).refusal
     assert (await table.dani.press("Go again")).pings == [table.ana.id]
     assert "contest 2" in (await table.ana.press("Go again")).refusal
     await table.ana.press("Roll: Arturo", dice=[1, 1, 1, 4, 8, 3])

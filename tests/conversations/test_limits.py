@@ -37,7 +37,7 @@ async def test_adjustments_of_a_roll(game):
 
 async def test_places_in_a_turn_order(game):
     assert (await game.ana("/turns start by:1d20")).public
-    assert (await game.ana("/turns next")).refusal
+    assert "Nobody is in the order yet" in (await game.ana("/turns next")).refusal
     for _ in range(limits.TURN_ENTRIES):
         assert not (await game.ana("/turns add name:Rata value:1")).refusal
     assert "40" in (await game.ana("/turns add name:Rata value:1")).refusal

@@ -9,7 +9,7 @@ async def test_one_card_fills_in(table):
     assert "💀 Arturo · Fumble · 8 > 7 · #1\n" in said.public
     assert "Waiting for Deke" in said.public
     assert "answers once" in (await table.ana.press("Roll")).refusal
-    assert (await table.ana.press("Deke")).refusal
+    assert "Only a GM of this table can" in (await table.ana.press("Deke")).refusal
     said = await table.marta.press("Deke", dice=[1, 2, 1])
     assert "Deke (GM)" in said.public
     assert "Arturo" in said.public
@@ -23,7 +23,7 @@ async def test_a_latecomer_with_no_sheet_may_join_until_the_gm_closes_it(table):
     await table.marta("/request value:sigilo")
     said = await table.eva.submit(await table.eva.press("Roll"), "11", dice=[1, 2, 3])
     assert "Eva · Success · 6 ≤ 11" in said.public
-    assert (await table.ana.press("Close")).refusal
+    assert "Only whoever made this request" in (await table.ana.press("Close")).refusal
     closed = await table.marta.press("Close")
     assert "Did not roll: Arturo, Deke" in closed.public
     assert "[Roll]" not in closed

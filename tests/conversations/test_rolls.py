@@ -96,7 +96,7 @@ async def test_again_is_for_the_roller_and_a_double_tap_rolls_once(game):
     repeat = await game.ana.press("Again", dice=[15])
     assert "repeat of #1" in repeat.public
     assert "“climb”" in repeat.public
-    assert (await game.ana.press("Again", on=button)).refusal
+    assert "That roll has just been repeated" in (await game.ana.press("Again", on=button)).refusal
     await game.restart(days=3)
     assert "#3" in await game.ana.press("Again", on=button, dice=[2])
 

@@ -11,9 +11,12 @@ async def test_a_counter_follows_its_formula(table):
     await table.ana("/sheet set traits:Resistencia 2, Vida 1")
     assert "heridas 7/6 ❗" in await table.dani("/track show character:Arturo")
     assert "used by: heridas" in (await table.ana("/sheet unset traits:Resistencia")).refusal
-    assert (await table.dani("/track change name:heridas amount:1 character:Arturo")).refusal
+    assert (
+        "Arturo is played by Ana"
+        in (await table.dani("/track change name:heridas amount:1 character:Arturo")).refusal
+    )
     assert "which stood at 7" in await table.ana("/track remove name:heridas")
-    assert (await table.ana("/track show")).refusal
+    assert "Arturo has no counters" in (await table.ana("/track show")).refusal
 
 
 async def test_undo_takes_back_only_its_own_change(table):
@@ -21,7 +24,7 @@ async def test_undo_takes_back_only_its_own_change(table):
     await table.ana("/track change name:balas amount:-2")
     undo = table.ana.find("Undo")
     assert "by the GM" in await table.marta("/track change name:balas amount:-1 character:Arturo")
-    assert (await table.dani.press("Undo", on=undo)).refusal
+    assert "That button is for someone else" in (await table.dani.press("Undo", on=undo)).refusal
     await table.restart()
     assert "balas 5" in await table.ana.press("Undo", on=undo)
 
@@ -31,7 +34,7 @@ async def test_a_hidden_counter_does_not_exist_for_its_player(table):
     assert (
         await marta("/track set name:heridas value:173 character:Arturo hidden:true")
     ).public == ""
-    assert (await ana("/track set name:x hidden:true")).refusal
+    assert "Only a GM can hide a counter" in (await ana("/track set name:x hidden:true")).refusal
     assert await ana.suggestions("/track change name:") == {}
     await ana("/track set name:heridas value:1")
     exported = (await ana("/sheet export")).file
@@ -59,8 +62,8 @@ async def test_a_turn_order_from_a_trait(table):
     assert (await table.dani.press("Next")).pings == [table.ana.id]
     assert "Turn: Deke · Round 2" in await table.marta("/turns next")
     assert "has passed" in (await table.marta.press("Next", on=older_next(table))).refusal
-    assert (await table.marta("/turns start by:1d6")).refusal
-    assert (await table.ana("/turns end")).refusal
+    assert "A turn order is running here" in (await table.marta("/turns start by:1d6")).refusal
+    assert "Only a GM of this table can" in (await table.ana("/turns end")).refusal
     assert "after 2 rounds" in await table.marta("/turns end")
 
 
@@ -81,7 +84,7 @@ async def test_npcs_and_extras_keep_their_values_hidden(table):
     assert "Matón 2 · 171" in (await table.marta("/turns show")).private
     assert (await table.marta("/turns remove name:Deke")).pings == [table.ana.id]
     assert "Turn: Guardia · Round 2" in await table.ana("/turns remove name:Arturo")
-    assert (await table.ana("/turns add name:Guardia")).refusal
+    assert "Only a GM of this table can" in (await table.ana("/turns add name:Guardia")).refusal
     assert "Arturo · 7" in await table.ana("/turns add name:artu")
 
 
@@ -98,7 +101,10 @@ async def test_apparent_wounds_do_not_replace_the_real_ones(table):
     assert "heridas 🔒 9/21\n▰▱▱▱▱▱▱▱▱▱ heridas 2/21" in await table.marta(
         "/track show character:Arturo"
     )
-    assert (await table.ana("/track set name:heridas max:-3")).refusal
+    assert (
+        "A maximum cannot be negative"
+        in (await table.ana("/track set name:heridas max:-3")).refusal
+    )
 
 
 async def test_a_counter_may_be_set_as_it_is_shown(table):

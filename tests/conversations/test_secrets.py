@@ -55,7 +55,7 @@ async def test_a_secret_roll_is_for_the_roller_and_the_gms(table):
     assert is_private(said.messages[0]), "or Discord would echo the options"
     assert "Reference 137" in said.private
     assert said.public == "🔒 Arturo rolled in secret (#1).\n[See result]"
-    assert (await table.dani.press("See result")).refusal
+    assert "There is no roll #1 in this" in (await table.dani.press("See result")).refusal
     assert "Reference 137" in (await table.marta.press("See result")).private
     await assert_nothing_leaks_to(table.dani, table.admin)
     assert SECRET_VALUES.search(await everything_seen_by(table.ana))
@@ -100,7 +100,7 @@ async def test_a_gms_hidden_roll_leaves_no_card(table, visibility):
 async def test_a_secret_from_before_the_gm_stays_the_rollers(game):
     await game.ana("/check skill:137 visibility:secret", dice=[1])
     await game.admin("/table gm user:@Marta")
-    assert (await game.marta.press("See result")).refusal
+    assert "There is no roll #1 in this" in (await game.marta.press("See result")).refusal
     await assert_nothing_leaks_to(game.marta)
 
 
@@ -108,7 +108,7 @@ async def test_a_former_gm_loses_sight(table):
     await table.ana("/check skill:173 visibility:blind", dice=[1])
     await table.marta.press("See result")
     await table.admin("/table gm user:@Marta remove:true")
-    assert (await table.marta.press("Reveal")).refusal
+    assert "There is no roll #1 in this" in (await table.marta.press("Reveal")).refusal
     assert await table.marta.history() == []
 
 
@@ -121,7 +121,10 @@ async def test_to_a_player_an_npc_does_not_exist(table):
     ):
         real, invented = [await table.ana(line.format(name)) for name in ("Guardia", "Guarida")]
         assert real.refusal.replace("Guardia", "Guarida") == invented.refusal != ""
-    assert (await table.ana("/sheet create name:Otro traits:A 1 npc:true")).refusal
+    assert (
+        "Only a GM can make NPCs"
+        in (await table.ana("/sheet create name:Otro traits:A 1 npc:true")).refusal
+    )
     assert "You now play Guardia" in await table.ana("/sheet create name:Guardia traits:Pelea 2")
     assert list(await table.marta.suggestions("/sheet show character:gua")) == [
         "Guardia (NPC)",
@@ -173,7 +176,7 @@ async def test_a_request_against_an_npc(table):
     assert "❌ Arturo · Failure" in (await table.ana.press("Roll", dice=[12])).public
     assert "expected" not in (await table.ana("/luck")).text.partition("Criticals")[0]
     assert "173" in (await table.marta.press("GM's view")).private
-    assert (await table.dani.press("GM's view")).refusal
+    assert "That is hidden from you" in (await table.dani.press("GM's view")).refusal
     await assert_nothing_leaks_to(table.ana, table.dani)
 
 
@@ -183,7 +186,7 @@ async def test_a_hidden_request(table, visibility, sees_own):
     said = await table.ana.press("Roll", dice=[1, 1, 1])
     assert "Arturo has rolled" in said.public
     assert ("Fumble" in said.private) == sees_own
-    assert (await table.dani.press("See result")).refusal
+    assert "That is hidden from you" in (await table.dani.press("See result")).refusal
     await assert_nothing_leaks_to(table.dani, *([] if sees_own else [table.ana]))
     assert "Fumble" in (await table.marta.press("See result")).private
     assert "Fumble" in (await table.marta.press("Reveal")).public
@@ -195,7 +198,7 @@ async def test_a_hidden_contest(table, visibility, sides_see):
         f"/opposed call first:@Ana second:@Dani value:137 reason:secreto visibility:{visibility}"
     )
     assert is_private(said.messages[0])
-    assert (await table.eva.press("Details")).refusal
+    assert "That is hidden from you" in (await table.eva.press("Details")).refusal
     await table.ana.press("Roll: Arturo")
     said = await table.dani.press("Roll: Deke", dice=[1, 1, 1, 4, 5, 6])
     assert "beats" not in said
@@ -219,7 +222,10 @@ async def test_odds_with_an_npc_are_never_public(table):
         await table.marta("/odds opposed value:9 against:Guardia.pelea public:true")
     ).public == ""
     await table.marta("/check skill:7 visibility:secret", dice=[1])
-    assert (await table.marta("/luck public:true")).refusal
+    assert (
+        "Marta has no `/check` or `/sombra` rolls"
+        in (await table.marta("/luck public:true")).refusal
+    )
 
 
 async def test_a_former_gms_old_buttons_open_nothing(table):
@@ -234,8 +240,10 @@ async def test_a_former_gms_old_buttons_open_nothing(table):
     await marta("/opposed npc value:171 against:173 visibility:blind", dice=[1, 2, 3, 4, 5, 6])
     kept.append(marta.find("Reveal"))
     await table.admin("/table gm user:@Marta remove:true")
-    for button in kept:
-        assert (await marta.press("", on=button)).refusal
+    for button, expected in zip(
+        kept, ["no longer at this table"] * 2 + ["can reveal it"] * 2, strict=True
+    ):
+        assert expected in (await marta.press("", on=button)).refusal
     assert await table.dani.history() == []
 
 
@@ -250,7 +258,7 @@ async def test_a_side_sees_a_secret_contest_but_may_not_reveal_it(table):
 
 async def test_a_blind_contests_details_are_not_for_its_sides(table):
     await table.marta("/opposed call first:@Ana second:@Dani value:173 visibility:blind")
-    assert (await table.ana.press("Details")).refusal
+    assert "That is hidden from you" in (await table.ana.press("Details")).refusal
     assert "173" in (await table.marta.press("Details")).private
 
 

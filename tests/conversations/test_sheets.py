@@ -168,7 +168,10 @@ async def test_set_and_unset(table):
     assert "whole name" in (await ana("/sheet unset traits:perc")).refusal
     await ana("/sheet unset traits:agilidad, pelea")
     assert "Pelea" not in await ana("/sheet show")
-    assert (await table.dani("/sheet set traits:Vida 1 character:Arturo")).refusal
+    assert (
+        "Arturo is played by Ana"
+        in (await table.dani("/sheet set traits:Vida 1 character:Arturo")).refusal
+    )
     assert (
         "GM Marta changed"
         in (await table.marta("/sheet set traits:Vida 1 character:Arturo")).public
@@ -234,10 +237,10 @@ async def test_several_sheets_use_rename_give_and_delete(table):
     await ana("/sheet delete")
     assert "The active sheet is now Berta" in await ana.press("Delete")
     assert (await ana.history())[-1]["character"] == "Don Arturo"
-    assert (await ana("/sheet give player:@Robot")).refusal
+    assert "Bots do not play" in (await ana("/sheet give player:@Robot")).refusal
     assert "to Eva" in (await ana("/sheet give player:@Eva")).public
     assert await reference(table.eva, "sigilo") == 1
-    assert (await ana("/sheet show")).refusal
+    assert "You have no sheet at this table" in (await ana("/sheet show")).refusal
 
 
 @pytest.mark.parametrize("form", ["json", "csv"])
@@ -280,14 +283,20 @@ async def test_a_roster_of_npcs(table):
         in (await table.marta("/sheet import npc:true", file=("r.csv", roster))).private
     )
     assert await reference(table.marta, "Matón.esquiva") == 10
-    assert (await table.marta("/sombra ref:Jefe.esquiva")).refusal
+    assert (
+        "There is no trait called “esquiva” on"
+        in (await table.marta("/sombra ref:Jefe.esquiva")).refusal
+    )
 
 
 async def test_two_channels_with_the_same_name_never_touch(table):
     other = table.guild.create_text_channel("otra")
     await table.ana("/sheet create name:Arturo traits:Sigilo 19", at=other)
     assert await reference(table.ana, "sigilo", at=other) == 19
-    assert (await table.ana("/sombra ref:Deke.esquiva", at=other)).refusal
+    assert (
+        "There is no character called “Deke” at"
+        in (await table.ana("/sombra ref:Deke.esquiva", at=other)).refusal
+    )
     await table.ana("/sheet delete", at=other)
     await table.ana.press("Delete", at=other)
     assert await reference(table.ana, "sigilo") == 6
@@ -338,12 +347,15 @@ async def test_a_gm_is_told_when_a_sheet_is_not_hidden(table):
 async def test_an_import_confirmed_late_never_overwrites_newer_values(table):
     await table.ana("/sheet import", file=("Arturo.txt", b"Pelea 1"))
     await table.marta("/sheet set traits:Pelea 9 character:Arturo")
-    assert (await table.ana.press("Replace")).refusal
+    assert "A sheet has changed since I asked" in (await table.ana.press("Replace")).refusal
     assert "Pelea 13" in await table.ana("/sheet show")
 
 
 async def test_a_mistake_in_the_edit_form_gives_the_text_back(table):
-    assert (await table.dani.submit(await table.dani("/sheet edit"), "Nadar 3 4 5")).refusal
+    assert (
+        "Line 1, `Nadar 3 4 5`: One"
+        in (await table.dani.submit(await table.dani("/sheet edit"), "Nadar 3 4 5")).refusal
+    )
     form = await table.dani.press("Fix it")
     assert typed_in(form) == "Nadar 3 4 5"
     assert "Nadar 5" in await table.dani.submit(form, "Nadar 5")

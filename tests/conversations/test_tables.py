@@ -5,8 +5,8 @@ async def test_who_may_take_a_table(game):
     await game.ana("/sheet create name:Arturo traits:Pelea 8")
     assert "Manage Channels" in (await game.dani("/table gm user:@Dani")).refusal
     assert "Ana is now a GM" in (await game.ana("/table gm user:@Ana")).public
-    assert (await game.dani("/table gm user:@Dani")).refusal
-    assert (await game.ana("/table gm user:@Robot")).refusal
+    assert "Only a GM, or someone with Manage" in (await game.dani("/table gm user:@Dani")).refusal
+    assert "Bots do not play" in (await game.ana("/table gm user:@Robot")).refusal
     assert "Admin made Marta a GM" in (await game.admin("/table gm user:@Marta")).public
     assert "removed Ana" in (await game.marta("/table gm user:@Ana remove:true")).public
     assert "GM: Marta" in await game.eva("/table show")
@@ -14,17 +14,25 @@ async def test_who_may_take_a_table(game):
 
 async def test_a_table_with_secrets_cannot_be_taken(game):
     await game.ana("/check skill:7 visibility:secret", dice=[1], at=game.thread())
-    assert (await game.dani("/table gm user:@Dani")).refusal
+    assert (
+        "This table holds other people's sheets or"
+        in (await game.dani("/table gm user:@Dani")).refusal
+    )
     await game.ana("/table gm user:@Ana")
     await game.ana("/sheet create name:Jefe traits:Pelea 1 npc:true")
     await game.ana("/table gm user:@Ana remove:true")
-    assert (await game.ana("/table gm user:@Ana")).refusal
+    assert (
+        "This table holds other people's sheets or"
+        in (await game.ana("/table gm user:@Ana")).refusal
+    )
 
 
 async def test_who_may_change_settings(game):
     assert "System: D#" in (await game.eva("/table set system:dsharp")).public
     await game.marta("/table gm user:@Marta")
-    assert (await game.eva("/table set system:sombra")).refusal
+    assert (
+        "Only a GM, or someone with Manage" in (await game.eva("/table set system:sombra")).refusal
+    )
     said = await game.admin("/table set language:es")
     assert "Sistema: D#" in said.public
     # The table speaks Spanish, but this client still calls the command /sheet create.
@@ -34,11 +42,13 @@ async def test_who_may_change_settings(game):
 
 async def test_a_separate_thread_starts_with_the_parents_gms_and_settings(table):
     thread = table.thread()
-    assert (await table.marta("/table set separate:true")).refusal
+    assert (
+        "Only a thread or a forum post" in (await table.marta("/table set separate:true")).refusal
+    )
     said = await table.marta("/table set separate:true tiebreak:margin", at=thread)
     assert "GM: Marta\nSystem: Sombra" in said
     assert "closest" in await table.ana("/table show")
-    assert (await table.ana("/sombra ref:pelea", at=thread)).refusal
+    assert "“pelea” is not a number" in (await table.ana("/sombra ref:pelea", at=thread)).refusal
     await table.ana("/sheet create name:Deke traits:Pelea 1", at=thread)
     assert (
         "sheets of its own" in (await table.marta("/table set separate:false", at=thread)).refusal
@@ -60,7 +70,7 @@ async def test_reset_empties_this_table_alone(table):
     thread, other = table.thread(), table.guild.create_text_channel("otra")
     for place in (table.channel, thread, other):
         await table.ana("/check skill:7", dice=[1], at=place)
-    assert (await table.ana("/table reset")).refusal
+    assert "Only a GM of this table can" in (await table.ana("/table reset")).refusal
     await table.marta("/table reset")
     assert "Marta reset this table" in (await table.marta.press("Delete everything")).public
     assert [len(await table.ana.history(at=place)) for place in (table.channel, thread, other)] == [
@@ -128,7 +138,10 @@ async def test_separating_a_thread_is_no_way_to_take_its_secrets(game):
     await game.marta("/table gm user:@Marta remove:true")
     await game.ana("/table set separate:true", at=thread)
     await game.ana("/table gm user:@Ana")
-    assert (await game.ana("/table set separate:false", at=thread)).refusal
+    assert (
+        "Only a GM of both this thread"
+        in (await game.ana("/table set separate:false", at=thread)).refusal
+    )
     assert await game.ana.history(at=thread) == []
 
 

@@ -162,7 +162,7 @@ async def test_a_week_of_dsharp_by_post(game):
     await marta("/table gm user:@Eva")
     await marta("/table gm user:@Marta remove:true")
     attack = "/opposed npc value:sword against:Guard.parry character:Wren combat:true"
-    assert (await marta(attack)).refusal
+    assert "Wren is played by Ana" in (await marta(attack)).refusal
     assert "Wren hits Guard" in (await eva(attack, dice=[1, 3])).public
     assert "Hit · 49.7%" in await eva("/odds opposed value:12 against:Guard.parry combat:true")
     assert "Contests: 2 won, 1 tied, 0 lost" in await ana("/luck")

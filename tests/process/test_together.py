@@ -51,7 +51,10 @@ async def test_a_second_tap_cannot_change_a_committed_value(discord, sqlite_url)
     card = (await discord.slash("opposed call", sides, user=GM)).original
     await (await discord.press(card, "Roll: Arturo")).answered()
     await discord.slash("sheet set", {"traits": "Pelea 30"})
-    assert (await (await discord.press(card, "Roll: Arturo")).answered()).refusal
+    assert (
+        "That side has already committed"
+        in (await (await discord.press(card, "Roll: Arturo")).answered()).refusal
+    )
     assert "Pelea 8" in text_of(discord.messages[card["id"]])
 
 
