@@ -296,3 +296,10 @@ async def test_armour_as_people_write_it(fight, traits, taken):
 async def test_a_dodge_that_a_player_replaces_is_shown(fight):
     said = await fight.ana("/attack target:Matón 1 weapon:navaja against:0", dice=MELEE)
     assert "Defence · ❌ Failure\n0 🔒" in said.public
+
+
+async def test_hits_that_wait_count_towards_a_channels_open_calls(table):
+    line = "/attack target:Deke value:20 damage:1 ranged:true"
+    for player in (table.ana, table.eva) * 50:
+        await player(line, dice=HIT)
+    assert "100 open" in (await table.ana(line)).refusal

@@ -271,3 +271,12 @@ async def test_a_member_follows_its_sheet_until_it_is_edited(fight):
         "only as long as the fight"
         in (await marta("/sheet give player:@Eva character:Matón 2")).refusal
     )
+
+
+async def test_a_thread_set_apart_in_mid_fight_leaves_no_members_behind(table):
+    marta, thread = table.marta, table.thread()
+    await marta("/turns start by:1 npcs:Guardia x2", at=thread)
+    await marta("/table set separate:true", at=thread)
+    await marta("/turns end", at=thread)
+    await marta("/table set separate:false", at=thread)
+    assert "3 sheets" in await marta("/sheet list", at=thread)

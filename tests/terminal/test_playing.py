@@ -15,6 +15,7 @@ from cubilete.store.opening import open_store
 from cubilete.terminal.parsing import find_command, split_options
 from cubilete.terminal.prompting import SlashCompleter
 from cubilete.terminal.session import Session
+from tests.support.fighters import ARTURO, MATON
 from tests.support.game import open_game
 from tests.support.processes import eventually
 from tests.support.terminal import piped
@@ -171,3 +172,28 @@ async def test_at_a_real_prompt_there_is_colour_and_line_history(sqlite_url, tmp
         os.close(ours)
         os.close(theirs)
     assert "\x1b[93m╭".encode() in screen
+
+
+async def test_a_round_through_the_boards_forms(sqlite_url):
+    lines = f"""/table gm user:@Player
+/table set system:sombra
+/sheet create name:Matón npc:true\n{MATON}
+/as Ana
+/sheet create name:Arturo\n{ARTURO}
+/as
+/turns start by:iniciativa npcs:Matón x2
+/as Ana
+/press attack\nnav\n2\n+1
+/press next
+/as
+/press attack\nart
+/as Ana
+/press defend
+/as
+/press next
+/press attack\nnadie"""
+    printed = await piped(sqlite_url, lines, [2, 6, 3, 9, 8, 4, 8, 5, 1, 7, 6, 5])
+    assert "Weapon  [1] Puño  [2] Navaja  [3] Colt" in printed
+    assert "| 🩸 Arturo hits Matón 2\n| Chest · 7 damage" in printed
+    assert "| ▫️ Arturo · 10 · heridas 7/21\n| ▫️ Matón 1 · unhurt\n| ▶️ Matón 2 · hurt" in printed
+    assert "no button “nadie”" in printed

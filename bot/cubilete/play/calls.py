@@ -9,8 +9,9 @@ from cubilete.model.calls import Call, Contest, Request
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Posted, Reply, whisper
 from cubilete.model.rolls import Visibility
+from cubilete.model.tables import ANYONE
 from cubilete.play.context import Context
-from cubilete.store import calls, tables
+from cubilete.store import calls, rolls, tables
 
 C = TypeVar("C", bound=Call)
 
@@ -25,7 +26,7 @@ def check_room(ctx: Context) -> None:
     """Before posting a card that waits for someone."""
     if ctx.caller.only_private:
         raise UserError("hosting.nobody_would_see")
-    if len(open_calls(ctx)) >= limits.OPEN_CALLS:
+    if len(open_calls(ctx)) + len(rolls.waiting(ctx.db, ctx.channel, ANYONE)) >= limits.OPEN_CALLS:
         raise UserError("error.too_many_open", limit=limits.OPEN_CALLS)
 
 

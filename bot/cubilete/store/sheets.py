@@ -215,8 +215,8 @@ def remove(db: Connection, sheet_id: int) -> None:
     db.execute(delete(sheets).where(sheets.c.id == sheet_id))
 
 
-def remove_combatants(db: Connection, table_id: int, fight: int) -> None:
-    db.execute(delete(sheets).where(sheets.c.table_id == table_id, sheets.c.fight == fight))
+def remove_combatants(db: Connection, table_ids: Collection[int], fight: int) -> None:
+    db.execute(delete(sheets).where(sheets.c.table_id.in_(table_ids), sheets.c.fight == fight))
 
 
 def counters_of(db: Connection, sheet_id: int, *, hidden_too: bool) -> list[Counter]:

@@ -46,6 +46,8 @@ def declare(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
         strike = _strike(ctx, system, sheet, weapon, target)
     except damage.MissingTypeError as missing:
         return asking.for_type(ctx, intent, missing.kind, may_open_form=may_open_form)
+    if strike.needs_consent or (defender and not defender.ready):
+        calls.check_room(ctx)
     if sheet:
         sheets.note_attack(ctx.db, sheet.id, weapon.name or sheet.last_weapon, target.id)
         if order and order.turns and order.now.sheet_id == sheet.id:
@@ -58,7 +60,6 @@ def declare(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
     contest = settling.new(ctx, system, (attacker, defender), Visibility.PUBLIC, **terms)
     if defender.ready:
         return shown(ctx, opposed(ctx, contest, stored.add))
-    calls.check_room(ctx)
     stored.add(ctx.db, contest)
     return calls.pinging(ctx, waiting_card(ctx, contest), defender.user_id)
 

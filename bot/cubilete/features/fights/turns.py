@@ -10,7 +10,7 @@ from cubilete.model import limits
 from cubilete.model.calls import Contest
 from cubilete.model.errors import UnknownTraitError, UserError
 from cubilete.model.reply import Choice, Reply
-from cubilete.model.tables import ANYONE
+from cubilete.model.tables import ANYONE, Place
 from cubilete.model.turns import Turn, TurnOrder
 from cubilete.play import calls, characters
 from cubilete.play.attempts import read_number
@@ -19,7 +19,7 @@ from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
-from cubilete.store import rolls, sheets, turns
+from cubilete.store import rolls, sheets, tables, turns
 from cubilete_rules import fights
 
 _RECENT_ROLLS = 20
@@ -210,7 +210,9 @@ def end(ctx: Context) -> Reply:
     if order.turns and (sheet := characters.still_there(ctx, order.now.sheet_id)):
         sheets.set_conditions(ctx.db, sheet.id, (replace(c, fresh=False) for c in sheet.conditions))
     turns.remove(ctx.db, ctx.channel)
-    sheets.remove_combatants(ctx.db, ctx.table.id, ctx.channel)
+    # A thread may have been made a table of its own since its fight began.
+    former = tables.find(ctx.db, Place(ctx.place.root_id))
+    sheets.remove_combatants(ctx.db, {ctx.table.id, ctx.channel, former.id}, ctx.channel)
     return Reply(ctx.words.say("turns.ended", count=order.round))
 
 
