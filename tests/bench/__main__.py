@@ -3,6 +3,7 @@ import os
 import platform
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tests.bench import load, neighbours, parts
@@ -23,7 +24,9 @@ async def main(names):
     # Beside the checkout, since /tmp may be memory, where a flush to disk costs nothing.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=ROOT) as folder:
         for name in names or known:
+            started = time.perf_counter()
             await known[name](Path(folder))
+            print(f"({name} took {time.perf_counter() - started:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":

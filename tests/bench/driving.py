@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import os
 import re
 import signal
 import statistics
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from tests.support.loopback import DEFERRED, Loopback
 
-IN_FLIGHT, PAIRS, ROLLS = 50, 7, 3_000
+IN_FLIGHT, PAIRS, SECONDS = 50, 7, 1.5
 
 
 class Driver:
@@ -35,16 +34,18 @@ class Driver:
     async def roll(self):
         return await self.send("sombra", {"ref": "pelea", "mod": "+2"})
 
-    async def flood(self, count=ROLLS, action=None):
-        """Replies a second, with a fixed number in flight."""
-        left, started = iter(range(count)), time.perf_counter()
+    async def flood(self, action=None, *, count=None):
+        """Replies a second, with a fixed number in flight, for a short run or up to `count`."""
+        started, sent = time.perf_counter(), 0
 
         async def worker():
-            for _ in left:
+            nonlocal sent
+            while sent < count if count else time.perf_counter() - started < SECONDS:
+                sent += 1
                 await (action or self.roll)()
 
         await asyncio.gather(*(worker() for _ in range(IN_FLIGHT)))
-        return count / (time.perf_counter() - started)
+        return sent / (time.perf_counter() - started)
 
     async def steady(self, until, rate=100):
         """The waits for rolls that are sent on schedule, whether or not the last was answered."""
@@ -63,10 +64,6 @@ class Driver:
         status = Path(f"/proc/{self.bot.process.pid}/status").read_text()
         return round(int(re.search(rf"{kind}:\s+(\d+)", status)[1]) * 1024 / 1e6)
 
-    def cpu_seconds(self):
-        stat = Path(f"/proc/{self.bot.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK")
-
 
 @asynccontextmanager
 async def running(folder, url, seats):
@@ -75,7 +72,7 @@ async def running(folder, url, seats):
         module = "cubilete" if url else "tests.bench.nothing_bot"
         bot = await discord.start_bot(url or "", module=module, BACKUPS=0)
         driver = Driver(discord, bot, seats)
-        await driver.flood(1_000)
+        await driver.flood(count=len(seats))
         yield driver
         await bot.stop(signal.SIGTERM)
         assert "Traceback" not in bot.output, bot.output

@@ -38,13 +38,13 @@ async def attack(folder):
             hits.append("🩸" in done)
 
         hits = []
-        measured = await share(lambda: driver.flood(1_500, wound), driver.flood)
+        measured = await share(lambda: driver.flood(wound), driver.flood)
         report(f"A melee attack ({statistics.mean(hits):.0%} wound), against a roll", measured)
 
 
 async def latency(folder):
     async with running(folder, await seated(folder), SEATS) as driver:
-        report("Latency at 100 a second", percentiles(await driver.steady(lambda n: n >= 1_500)))
+        report("Latency at 100 a second", percentiles(await driver.steady(lambda n: n >= 1_000)))
 
         async def one_user():
             while True:
@@ -52,7 +52,7 @@ async def latency(folder):
                 await asyncio.gather(asyncio.sleep(0.05), *tenfold)
 
         flooder = asyncio.create_task(one_user())
-        waits = await driver.steady(lambda n: n >= 1_000)
+        waits = await driver.steady(lambda n: n >= 500)
         flooder.cancel()
         report("The same, while one user sends 200 a second", percentiles(waits))
 
@@ -60,10 +60,10 @@ async def latency(folder):
 async def memory(folder):
     async with running(folder, await seated(folder), SEATS) as driver:
         sizes, discord = [], driver.discord
-        for count in (10_000, 30_000):
-            await driver.flood(count)
+        for count in (5_000, 10_000):
+            await driver.flood(count=count)
             sizes.append(driver.megabytes())
-        report("Memory after 10,000 and 40,000 rolls", "{} and {} MB".format(*sizes))
+        report("Memory after 5,000 and 15,000 rolls", "{} and {} MB".format(*sizes))
         await discord.slash("odds sombra", {"ref": "12"})
         report("Memory once a chart has been drawn", f"{driver.megabytes()} MB")
         burst = [await discord.type("sombra", {"ref": "12"}, user=20_000 + n) for n in range(2_000)]
@@ -91,15 +91,14 @@ async def million(folder):
         ]:
             seconds = [await _until_shown(driver, name, options, who) for _ in range(15)]
             report(label, f"{statistics.median(seconds) * 1e3:.0f} ms")
-        for form in ("csv", "xlsx"):
-            started = time.perf_counter()
-            export = await driver.discord.type("history export", {"format": form}, **who)
-            waits = await driver.steady(lambda _, export=export: export.files)
-            report(
-                f"Exporting the channel as {form}",
-                f"{sum(map(len, export.files.values())) / 1e6:.1f} MB in "
-                f"{time.perf_counter() - started:.0f} s; other rolls {percentiles(waits)}",
-            )
+        started = time.perf_counter()
+        export = await driver.discord.type("history export", {"format": "xlsx"}, **who)
+        waits = await driver.steady(lambda _: export.files, 50)
+        report(
+            "Exporting the channel for Excel",
+            f"{sum(map(len, export.files.values())) / 1e6:.1f} MB in "
+            f"{time.perf_counter() - started:.0f} s; other rolls {percentiles(waits)}",
+        )
         report("Peak memory", f"{driver.megabytes('VmHWM')} MB")
 
 

@@ -5,13 +5,15 @@ import os
 import random
 from dataclasses import replace
 
+from sqlalchemy import insert, literal, select
+
 from cubilete.engine import Engine
-from cubilete.model.tables import Person, Place, Table, Viewer
+from cubilete.model.tables import Person, Place, Table
 from cubilete.model.turns import Condition
 from cubilete.play.context import Caller, Services
 from cubilete.sheet_data.sheet import Weapon
 from cubilete.sheet_data.traits import Trait, Traits
-from cubilete.store import rolls, sheets, tables
+from cubilete.store import rolls, schema, sheets, tables
 from cubilete.store.opening import open_store
 from cubilete.systems import SYSTEMS
 from tests.support import databases
@@ -90,21 +92,29 @@ async def start_fights(url):
 
 async def store_a_million(url):
     """100,000 in one channel, all by one player, which is the worst case for /luck."""
-    chance, sombra = random.Random(2), SYSTEMS["sombra"]
+    chance, sombra, stored = random.Random(2), SYSTEMS["sombra"], schema.rolls.c
 
-    def fill(db, user, channel, count):
-        first = tables.take_numbers(db, Place(channel, None, GUILD), "roll", count)
-        where = {"channel_id": channel, "user_id": user, "player_id": user}
-        picked = enumerate(chance.choices(throws, k=count), first)
-        rolls.add(db, [replace(model, number=n, **where, **throw) for n, throw in picked])
+    def first_thousand(db):
+        [model] = rolls.whole(db, CROWDED, [1])
+        tables.take_numbers(db, Place(CROWDED, None, GUILD), "roll", 999)
+        for number in range(2, 1_001):
+            throw = sombra.throw(model.attempt.stakes, lambda sides: chance.randint(1, sides))
+            rolls.add(db, [replace(model, number=number, **throw._asdict())])
+
+    def copy(db, user, channel, count):
+        last = tables.take_numbers(db, Place(channel, None, GUILD), "roll", count) - 1
+        new = {"channel_id": literal(channel), "number": stored.number + last}
+        new |= dict.fromkeys(("user_id", "player_id"), literal(user))
+        copied = select(*(new.get(column.name, column) for column in stored))
+        copied = copied.where(stored.channel_id == CROWDED, stored.number <= count)
+        db.execute(insert(schema.rolls).from_select(stored.keys(), copied))
+
+    def fill(db):
+        first_thousand(db)
+        others = [(seat, 910) for seat in SEATS if seat[1] != CROWDED]
+        for seat, count in [(SEATS[0], 1_000)] * 99 + others:
+            copy(db, *seat, count)
 
     async with open_store(url) as store:
         await run(Engine(Services(store)), *SEATS[0], "sombra", ref="pelea", mod="+2")
-        [model] = await store.read(lambda db: rolls.get(db, CROWDED, Viewer(REGULAR, False), [1]))
-        throws = [
-            sombra.throw(model.attempt.stakes, lambda sides: chance.randint(1, sides))._asdict()
-            for _ in range(20_000)
-        ]
-        others = [seat for seat in SEATS if seat[1] != CROWDED]
-        for seat, count in [*[(SEATS[0], 1_000)] * 100, *((seat, 910) for seat in others)]:
-            await store.write(lambda db, seat=seat, count=count: fill(db, *seat, count))
+        await store.write(fill)
