@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.support.loopback import DEFERRED, Loopback
 
-IN_FLIGHT, PAIRS, SECONDS = 50, 7, 1.5
+IN_FLIGHT, PAIRS, SECONDS = 50, 5, 1.5
 
 
 class Driver:

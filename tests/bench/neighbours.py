@@ -89,7 +89,7 @@ CASES = {
     "Autocomplete on `a.a.a…+a+a…`, at 500 sheets": repeating(
         "sombra", {"ref": "a." * 50 + "+a" * 50}, at=CROWD, typing=True
     ),
-    "`/roll 1d6+Fuerza` and three sentences, there": repeating(
+    "`/roll dice:1d6+Fuerza` and three sentences, there": repeating(
         "roll", {"dice": f"1d6+Fuerza {worst.SENTENCES}"}, at=CROWD, user=PLAYER
     ),
     "`/sheet set` on 295 long formulas": repeating(

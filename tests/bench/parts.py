@@ -9,9 +9,10 @@ from contextlib import suppress
 from cubilete.discord_app import charts
 from cubilete.engine import Engine
 from cubilete.play.context import Services
+from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store.opening import open_store
 from cubilete_rules import notation, odds
-from tests.bench.seeding import caller
+from tests.bench.seeding import add_sheet, caller
 from tests.support.second_opinion import d20
 
 
@@ -61,14 +62,12 @@ async def charted(folder):
 
 
 async def autocomplete(folder):
-    traits = ", ".join(f"Rasgo{n} {n % 20}" for n in range(300))
+    traits = Traits(Trait(f"Rasgo{n}", n % 20) for n in range(300))
     async with open_store(f"sqlite:///{folder / 'sheets.db'}") as store:
         engine = Engine(Services(store))
-        for user in range(1, 501):
-            made = await engine.command(
-                caller(user, 1), "sheet create", {"name": f"Personaje {user}", "traits": traits}
-            )
-            assert not made.failed
+        await store.write(
+            lambda db: [add_sheet(db, 1, f"Personaje {n}", n, traits) for n in range(1, 501)]
+        )
         for _ in range(20):
             await engine.command(caller(1, 1), "sombra", {"ref": "rasgo7+2"})
         for option, typed in [
