@@ -15,7 +15,7 @@ from cubilete.discord_app import application, incoming, slash
 from cubilete.discord_app.gate import Gate
 from cubilete.discord_app.housekeeping import Housekeeping
 from cubilete.discord_app.lateness import ANSWER_SECONDS
-from cubilete.discord_app.responding import Desk, Responder
+from cubilete.discord_app.responding import CONNECTIONS, Desk, Responder
 from cubilete.discord_app.syncing import listed_commands, sync_commands
 from cubilete.discord_app.taking_turns import CardQueues, Typists
 from cubilete.engine import Engine, unexpected
@@ -26,7 +26,6 @@ from cubilete.play.context import Caller
 from cubilete.play.wiring import Command
 
 log = logging.getLogger(__name__)
-_CONNECTIONS = 200  # discord.py sets no limit, and a service may open only 1,024 files
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -40,7 +39,7 @@ class Bot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            connector=aiohttp.TCPConnector(limit=0, limit_per_host=_CONNECTIONS),
+            connector=aiohttp.TCPConnector(limit=0, limit_per_host=CONNECTIONS),
             **shards,
         )
         self.engine = engine

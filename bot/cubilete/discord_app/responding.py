@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import discord
 from discord.utils import utcnow
@@ -20,6 +22,8 @@ from cubilete.model.reply import Answer, Form, Reply, whisper
 from cubilete.play.context import Caller
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
+CONNECTIONS = 200  # discord.py sets no limit, and a service may open only 1,024 files
 _DEFER_AFTER_SECONDS = 1.5  # of Discord's 3, leaving the rest for both trips
 
 
@@ -30,6 +34,12 @@ class Desk:
     engine: Engine
     clock: DiscordClock = field(default_factory=DiscordClock)
     mentions: CommandMentions = field(default_factory=CommandMentions)
+    connections: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(CONNECTIONS))
+
+    async def first_response(self, send: Callable[[], Awaitable[T]]) -> T:
+        """A try is timed once it has a connection, or in a burst all would time out and requeue."""
+        async with self.connections:
+            return await persistently(send, retrying.FIRST_RESPONSE)
 
 
 class Responder:
@@ -99,7 +109,7 @@ class Responder:
             return await interaction.response.defer(ephemeral=private, thinking=thinking)
 
         try:
-            taken = await persistently(send, retrying.FIRST_RESPONSE)
+            taken = await self._desk.first_response(send)
         except FAILURES as error:
             if already_acknowledged(error) and len(sent_at) > 1:  # by our own earlier try
                 return True
@@ -182,7 +192,7 @@ class Responder:
             ).message_id
 
         try:
-            return await persistently(send, retrying.FIRST_RESPONSE)
+            return await self._desk.first_response(send)
         except discord.HTTPException as error:
             if not already_acknowledged(error):
                 raise
