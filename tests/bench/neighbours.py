@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.bench import seeding, worst
 from tests.bench.driving import report, running
 from tests.bench.seeding import GM, IN_40_CHANNELS, seated
-from tests.bench.worst import ARCHIVE, CROWD, DUELLIST, FIGHT, FORMULAS, IMPORTS, PLAYER
+from tests.bench.worst import ARCHIVE, BAND, CROWD, DUELLIST, FIGHT, FORMULAS, IMPORTS, PLAYER
 from tests.support import databases
 from tests.support.processes import eventually
 
@@ -115,7 +115,10 @@ CASES = {
     "60 rolls of 1,000 dice at once": bursting,
     "`/odds opposed`": repeating("odds opposed", {"value": "14", "against": "15"}, at=CROWD),
     "`/party` of 500": repeating("party", {"show": "Rasgo1, Rasgo2, Fuerza"}, at=CROWD),
-    "`/track change character:all` for 500": repeating(
+    "`/track change character:all` for 50": repeating(
+        "track change", {"name": "heridas", "amount": "1", "character": "all"}, at=BAND
+    ),
+    "The same for 500, which is refused": repeating(
         "track change", {"name": "heridas", "amount": "1", "character": "all"}, at=CROWD
     ),
     "A silent request of 25 against an NPC": repeating(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from cubilete.engine import Engine
+from cubilete.model import limits
 from cubilete.model.calls import Contest
 from cubilete.model.tables import Person, Place, Table
 from cubilete.model.turns import Condition
@@ -19,7 +20,7 @@ from tests.bench.seeding import GM, add_sheet, run
 from tests.support.loopback import GUILD
 from tests.support.workbooks import workbook
 
-CROWD, FORMULAS, IMPORTS, ARCHIVE, FIGHT, HOARD = TABLES = range(5_000, 5_006)
+CROWD, FORMULAS, IMPORTS, ARCHIVE, FIGHT, BAND, HOARD = TABLES = range(5_000, 5_007)
 PLAYER, DUELLIST, HOARDER, FIGHTERS = 30_000, 31_000, 32_000, range(33_000, 33_025)
 SENTENCES = (
     "para abrir la puerta de la cripta. Lleva todo el día sin comer y le tiemblan las manos. "
@@ -79,6 +80,8 @@ def _tables(db):
         sheet = add_sheet(db, CROWD, f"Personaje {n}", PLAYER + n, _plain(n))
         sheets.save_counter(db, sheet.id, Counter("heridas", 0))
         add_sheet(db, HOARD + n % 10, f"Personaje {n}", HOARDER, _plain(-n))
+    for n in range(limits.CHANGED_AT_ONCE):
+        add_sheet(db, BAND, f"Personaje {n}", PLAYER + n, _plain(500 + n))
     sage = add_sheet(db, FORMULAS, "Sabio", PLAYER, _chained())
     sheets.set_conditions(db, sage.id, [Condition("cansado", 1, only=("Base",))])
     values = {trait.name: sage.traits.value(trait.name) for trait in sage.traits}

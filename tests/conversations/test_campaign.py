@@ -137,6 +137,17 @@ async def test_one_command_and_one_undo_cover_the_whole_party(table):
     assert await counters(table, "Guardia") == {}
 
 
+async def test_everyone_is_fifty_characters_at_most(game):
+    await game.marta("/table gm user:@Marta")
+    for number in range(50):
+        await game.join(f"J{number}")(f"/sheet create name:P{number:02} traits:Alerta 1")
+    await game.marta("/track set name:px value:1 character:all")
+    await game.ana("/sheet create name:Arturo traits:Alerta 1")
+    said = await game.marta("/track change name:px amount:1 character:all")
+    assert "up to 50 characters, and this table has 51" in said.refusal
+    assert await counters(game, "P49") == {"px": 1}
+
+
 async def test_a_character_called_allan_is_not_everyone(table):
     await table.eva("/sheet create name:Allan traits:Pelea 1")
     assert (await table.marta("/track set name:oro character:all")).public.count("oro") == 1

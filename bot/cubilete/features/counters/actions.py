@@ -89,9 +89,11 @@ def _whose(ctx: Context, character: str) -> tuple[list[Sheet], bool]:
         return [characters.changeable(ctx, character)], False
     if not ctx.is_gm:
         raise UserError("error.gm_only")
-    if not (party := characters.party(ctx)):
+    if not (party := characters.playing(ctx)):
         raise UserError("party.empty")
-    return party, True
+    if len(party) > limits.CHANGED_AT_ONCE:  # they are one write, which others may wait for
+        raise UserError("party.too_large", count=len(party), most=limits.CHANGED_AT_ONCE)
+    return characters.in_order(ctx, [sheet.id for sheet in party]), True
 
 
 def set_(
