@@ -10,7 +10,7 @@ from cubilete.model.attacks import Strike
 from cubilete.model.calls import Contest, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Form, Reply
-from cubilete.model.rolls import Amount, Roll
+from cubilete.model.rolls import Amount
 from cubilete.model.tables import ANYONE
 from cubilete.play import answers, calls, characters
 from cubilete.play.attempts import read_own_value
@@ -74,13 +74,13 @@ def yield_(ctx: Context, to: routes.Yield) -> Reply:
     return _resolved(ctx, contest, striking.unopposed(ctx, attacker, strike))
 
 
-def _resolved(ctx: Context, contest: Contest, roll: Roll) -> Reply:
+def _resolved(ctx: Context, contest: Contest, struck: striking.Struck) -> Reply:
     """An edit pings nobody, so an attacker who has waited long is told in a new message."""
-    assert roll.attack
-    reply = replace(screens.record(ctx, roll.number, roll.attack.step), replaces=True)
+    assert struck.roll.attack
+    reply = replace(striking.record(ctx, struck), replaces=True)
     if ctx.now - contest.time < _LONG_WAIT or contest.opener_id in (None, ctx.me.id):
         return reply
-    told = Reply(ctx.words.say("attack.answered", name=roll.attack.target.name))
+    told = Reply(ctx.words.say("attack.answered", name=struck.roll.attack.target.name))
     return reply.followed_by(calls.pinging(ctx, told, contest.opener_id))
 
 

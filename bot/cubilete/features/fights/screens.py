@@ -16,6 +16,7 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
 from cubilete.model.tables import ANYONE, Viewer
 from cubilete.model.turns import TurnOrder
+from cubilete.model.views import ContestView, RollView
 from cubilete.play import calls, characters, parts
 from cubilete.play.context import Context
 from cubilete.play.standing import standing_of, standings
@@ -58,13 +59,27 @@ def board(
 def record(ctx: Context, number: int, step: int = 0, viewer: Viewer = ANYONE) -> Reply:
     """An attack as it now stands, with the controls of turn `step` while that lasts."""
     roll = next(iter(rolls.get(ctx.db, ctx.channel, viewer, [number])), None)
-    order = live(ctx, step)
     if roll is None or roll.attack is None:  # its player has asked to be forgotten
+        order = live(ctx, step)
         return board(ctx, order, viewer) if order else Reply(ctx.words.say("attack.gone"))
     contest, defence = None, None
     if roll.attack.contest:
         whole = calls.load(ctx, Contest, roll.attack.contest)
         contest, defence = views.of_contest(whole, viewer), rolls_for(ctx, whole, viewer)[1]
+    return drawn(ctx, roll, contest, defence, step, viewer)
+
+
+def drawn(
+    ctx: Context,
+    roll: RollView,
+    contest: ContestView | None,
+    defence: RollView | None,
+    step: int,
+    viewer: Viewer,
+) -> Reply:
+    """`record`, for a caller that already has the attack in hand."""
+    assert roll.attack
+    order = live(ctx, step)
     target = characters.still_there(ctx, roll.attack.target.sheet_id) if roll.attack.hit else None
     seen = standing_of(ctx, target, viewer) if target else None
     reply = cards.result(ctx.words, roll, contest, defence, seen, step if order else 0)
@@ -73,7 +88,8 @@ def record(ctx: Context, number: int, step: int = 0, viewer: Viewer = ANYONE) ->
     own_turn = roll.attack.step == step
     stress = None if roll.attack.waiting else routes.Next if own_turn else routes.Aim
     reply = replace(
-        reply, buttons=board_card.buttons(ctx.words, step, number, stress=stress) + reply.buttons
+        reply,
+        buttons=board_card.buttons(ctx.words, step, roll.number, stress=stress) + reply.buttons,
     )
     if own_turn:
         return reply

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from cubilete.features.contests import settling
 from cubilete.features.fights import asking, cards, hits, screens
@@ -27,6 +28,14 @@ from cubilete.store import calls as stored
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Terms
 from cubilete_rules import damage
+
+
+class Struck(NamedTuple):
+    """An attack just stored, with its contest and the defender's roll if it was opposed."""
+
+    roll: Roll
+    contest: Contest | None = None
+    defence: Roll | None = None
 
 
 def declare(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
@@ -135,23 +144,23 @@ def _strike(
     )
 
 
-def unopposed(ctx: Context, attacker: Side, strike: Strike) -> Roll:
+def unopposed(ctx: Context, attacker: Side, strike: Strike) -> Struck:
     assert attacker.attempt
     throw = SYSTEMS[attacker.attempt.system].throw(attacker.attempt.stakes, ctx.die)
     number = tables.take_numbers(ctx.db, ctx.place, "roll")
     roll = settling.roll_of(ctx, number, attacker, throw, Visibility.PUBLIC)
     roll = _with_attack(ctx, roll, strike, None, None)
     rolls.add(ctx.db, [roll])
-    return roll
+    return Struck(roll)
 
 
-def opposed(ctx: Context, contest: Contest, store: Callable[[Connection, Call], None]) -> Roll:
+def opposed(ctx: Context, contest: Contest, store: Callable[[Connection, Call], None]) -> Struck:
     assert contest.strike
     decided, (roll, defence) = settling.throw(ctx, contest)
     roll = _with_attack(ctx, roll, contest.strike, decided, defence)
     rolls.add(ctx.db, [roll, defence])
     store(ctx.db, decided)
-    return roll
+    return Struck(roll, decided, defence)
 
 
 def _with_attack(
@@ -171,10 +180,18 @@ def _with_attack(
     )
 
 
-def shown(ctx: Context, roll: Roll) -> Reply:
-    """The record, with a ping for a player who has a hit to apply."""
+def record(ctx: Context, struck: Struck) -> Reply:
+    roll = views.of_roll(struck.roll, ANYONE)
+    contest = views.of_contest(struck.contest, ANYONE) if struck.contest else None
+    defence = views.of_roll(struck.defence, ANYONE) if struck.defence else None
     assert roll.attack
-    reply = screens.record(ctx, roll.number, roll.attack.step)
+    return screens.drawn(ctx, roll, contest, defence, roll.attack.step, ANYONE)
+
+
+def shown(ctx: Context, struck: Struck) -> Reply:
+    """The record, with a ping for a player who has a hit to apply."""
+    roll, reply = struck.roll, record(ctx, struck)
+    assert roll.attack
     target = (
         characters.still_there(ctx, roll.attack.target.sheet_id) if roll.attack.waiting else None
     )
