@@ -212,9 +212,7 @@ def decline(ctx: Context, to: routes.Decline) -> Reply:
 
 
 def cancel(ctx: Context, to: routes.Cancel) -> Reply:
-    contest = load_open(ctx, to.number)
-    if ctx.me.id != contest.opener_id and not ctx.is_gm:
-        raise UserError("contest.may_not_cancel")
+    contest = settling.load_to_cancel(ctx, to.number)
     return _close(ctx, contest, State.CANCELLED)
 
 

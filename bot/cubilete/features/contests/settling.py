@@ -93,6 +93,13 @@ def load_open(ctx: Context, number: int) -> Contest:
     return contest
 
 
+def load_to_cancel(ctx: Context, number: int) -> Contest:
+    contest = load_open(ctx, number)
+    if ctx.me.id != contest.opener_id and not ctx.is_gm:
+        raise UserError("contest.may_not_cancel")
+    return contest
+
+
 def roll_of(
     ctx: Context, number: int, side: Side, throw: Throw, visibility: Visibility, **more: Any
 ) -> Roll:

@@ -85,9 +85,7 @@ def _resolved(ctx: Context, contest: Contest, struck: striking.Struck) -> Reply:
 
 
 def cancel(ctx: Context, to: routes.Cancel) -> Reply:
-    contest = settling.load_open(ctx, to.contest)
-    if ctx.me.id != contest.opener_id and not ctx.is_gm:
-        raise UserError("contest.may_not_cancel")
+    contest = settling.load_to_cancel(ctx, to.contest)
     return _cancelled(ctx, contest, "attack.cancelled")
 
 
