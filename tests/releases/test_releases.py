@@ -9,9 +9,10 @@ from sqlalchemy import text
 
 from cubilete.commands import HANDLERS
 from cubilete.sheet_data import native
-from cubilete.store import migrating, postgres, sqlite_file
+from cubilete.store import migrating, sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.opening import open_store
+from cubilete.store.postgres.running import PostgresStore
 from tests.releases import rows, surface
 from tests.releases.__main__ import record
 from tests.releases.effects import effect_of
@@ -44,7 +45,7 @@ async def store(release, database_url):
         with sqlite_file.connect_to(address, "synchronous = OFF") as db:
             write(db)
     else:
-        old = postgres.PostgresStore(address)
+        old = PostgresStore(address)
         await old.write(write)
         await old.close()
     async with open_store(database_url) as opened:

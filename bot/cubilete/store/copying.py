@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Table, func, insert, literal, select, tuple_
 
 from cubilete.model.errors import SetupError
-from cubilete.store import postgres, sqlite_file
+from cubilete.store import sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.schema import metadata
 
@@ -23,11 +23,13 @@ async def copy_database(source_url: str, target_url: str, progress: Progress) ->
         raise SetupError("This copies from SQLite (DATABASE_URL) to a postgresql:// URL.")
     if not source.is_file():
         raise SetupError(f"There is no database at {source} to copy.")
+    from cubilete.store.postgres import setup
+
     sqlite_file.migrate(source)
-    await postgres.migrate(target)
+    await setup.migrate(target)
     with sqlite_file.connect_to(source, "query_only = ON") as old:
         old.exec_driver_sql("BEGIN")
-        return await postgres.alone(target, lambda new: _copy_all(old, new, progress))
+        return await setup.alone(target, lambda new: _copy_all(old, new, progress))
 
 
 def _copy_all(old: Connection, new: Connection, progress: Progress) -> int:

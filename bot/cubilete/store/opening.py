@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from cubilete.store import Store, postgres, sqlite, sqlite_file
+from cubilete.store import Store, sqlite, sqlite_file
 from cubilete.store.address import parse_address
 
 
@@ -12,9 +12,13 @@ from cubilete.store.address import parse_address
 async def open_store(url: str) -> AsyncIterator[Store]:
     """The store, checked and migrated. Raises `SetupError` if it cannot be used."""
     address = parse_address(url)
-    store = await (
-        sqlite.connect(address) if isinstance(address, Path) else postgres.connect(address)
-    )
+    store: Store
+    if isinstance(address, Path):
+        store = await sqlite.connect(address)
+    else:
+        from cubilete.store.postgres import running
+
+        store = await running.connect(address)
     try:
         yield store
     finally:
@@ -24,8 +28,8 @@ async def open_store(url: str) -> AsyncIterator[Store]:
 async def inspect_store(url: str) -> str:
     """Say how the database stands, changing nothing. Raises `SetupError` if it cannot be used."""
     address = parse_address(url)
-    return (
-        sqlite_file.inspect(address)
-        if isinstance(address, Path)
-        else await postgres.inspect(address)
-    )
+    if isinstance(address, Path):
+        return sqlite_file.inspect(address)
+    from cubilete.store.postgres import setup
+
+    return await setup.inspect(address)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
+    Boolean,
     ColumnElement,
     Connection,
     Dialect,
@@ -22,15 +23,18 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.types import TypeEngine
 
 _Convert = Callable[[Any], Any]
+_Conversions = Sequence[tuple[int, _Convert]]
 
 
 class _Compiled(NamedTuple):
     sql: str
     constants: dict[str, Any]
-    inputs: list[tuple[str, _Convert | None]]
-    outputs: Sequence[tuple[int, _Convert]]
+    names: Sequence[str]
+    writers: _Conversions
+    readers: _Conversions
 
 
 class Prepared:
@@ -43,39 +47,57 @@ class Prepared:
     ) -> None:
         """`columns` are those that an insert or an update sets, if not all."""
         self._statement, self._columns = statement, columns
+        self._gives_rows = isinstance(statement, TextClause) or bool(statement.exported_columns)
         self._compiled: dict[str, _Compiled] = {}
 
     def __call__(self, db: Connection, values: Mapping[str, Any]) -> list[list[Any]]:
-        dialect = db.dialect
-        sql, constants, inputs, outputs = self._compiled.get(dialect.name) or self._compile(dialect)
+        compiled = self._compiled.get(db.dialect.name) or self._compile(db.dialect)
+        sql, constants, names, writers, readers = compiled
         values = {**constants, **values} if constants else values
+        bound = _converted(map(values.__getitem__, names), writers)
         cursor = db.connection.cursor()
-        cursor.execute(sql, [put(values[name]) if put else values[name] for name, put in inputs])
-        rows = [list(row) for row in cursor.fetchall()] if cursor.description else []
-        for at, convert in outputs:
-            for row in rows:
-                row[at] = convert(row[at])
-        return rows
+        if not self._gives_rows:
+            getattr(cursor, "hold", cursor.execute)(sql, bound)  # which saves PostgreSQL a trip
+            return []
+        cursor.execute(sql, bound)
+        return [_converted(row, readers) for row in cursor.fetchall()]
 
     def _compile(self, dialect: Dialect) -> _Compiled:
         compiled = self._statement.compile(dialect=dialect, column_keys=self._columns)
         assert isinstance(compiled, SQLCompiler)
-        inputs: list[tuple[str, _Convert | None]] = [
-            (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
-            for name in compiled.positiontup or ()
-        ]
+        names = compiled.positiontup or []
         columns = self._statement.selected_columns if isinstance(self._statement, Select) else ()
-        readers = (
-            c.type.dialect_impl(dialect).result_processor(dialect, None)
-            # Both drivers give floats, and PostgreSQL's reader for them wants a result to look at.
-            if not isinstance(c.type, Float)
-            else None
-            for c in columns
+        made = _Compiled(
+            str(compiled),
+            {name: bind.value for bind, name in compiled.bind_names.items() if bind.unique},
+            names,
+            _by_position(_writer(compiled.binds[name].type, dialect) for name in names),
+            _by_position(_reader(column.type, dialect) for column in columns),
         )
-        outputs = [(at, read) for at, read in enumerate(readers) if read]
-        constants = {name: bind.value for bind, name in compiled.bind_names.items() if bind.unique}
-        made = _Compiled(str(compiled), constants, inputs, outputs)
         return self._compiled.setdefault(dialect.name, made)
+
+
+def _writer(kind: TypeEngine[Any], dialect: Dialect) -> _Convert | None:
+    as_it_is = isinstance(kind, Boolean | Float)
+    return None if as_it_is else kind.dialect_impl(dialect).bind_processor(dialect)
+
+
+def _reader(kind: TypeEngine[Any], dialect: Dialect) -> _Convert | None:
+    # Both drivers give floats, and PostgreSQL's reader for them wants a result to look at.
+    as_it_is = isinstance(kind, Float)
+    return None if as_it_is else kind.dialect_impl(dialect).result_processor(dialect, None)
+
+
+def _by_position(converters: Iterable[_Convert | None]) -> _Conversions:
+    return [(at, convert) for at, convert in enumerate(converters) if convert]
+
+
+def _converted(values: Iterable[Any], conversions: _Conversions) -> list[Any]:
+    row = list(values)
+    for at, convert in conversions:
+        if row[at] is not None:
+            row[at] = convert(row[at])
+    return row
 
 
 class PreparedIn:

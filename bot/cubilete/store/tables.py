@@ -21,25 +21,35 @@ from cubilete.store.columns import row_of
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, gms, tables
 
-_FIND = Prepared(select(tables).where(tables.c.id.in_([bindparam("channel"), bindparam("root")])))
+_ROOT = bindparam("root", type_=BigInteger)
+_JOINED = select(tables.c.joined_to).where(tables.c.id == _ROOT).correlate(None).scalar_subquery()
+_AROUND = Prepared(select(tables).where(tables.c.id.in_([bindparam("channel"), _ROOT, _JOINED])))
 _GMS = Prepared(select(gms.c.user_id, gms.c.user_name).where(gms.c.table_id == bindparam("table")))
 
 
 def own(db: Connection, place: Place) -> Table:
     """A separate thread's own table, or else its channel's. It need not be stored yet."""
-    rows = _FIND(db, {"channel": place.channel_id, "root": place.root_id})
-    found = {row[0]: Table(*row) for row in rows}
-    return (
-        found.get(place.channel_id)
-        or found.get(place.root_id)
-        or Table(place.root_id, place.guild_id)
-    )
+    return _own(_around(db, place), place)
 
 
 def find(db: Connection, place: Place) -> Table:
     """The table that is played here: the place's own, or the one that it has joined."""
-    table = own(db, place)
-    return own(db, Place(table.joined_to)) if table.joined_to else table
+    around = _around(db, place)
+    table = _own(around, place)
+    return _own(around, Place(table.joined_to)) if table.joined_to else table
+
+
+def _around(db: Connection, place: Place) -> dict[int, Table]:
+    rows = _AROUND(db, {"channel": place.channel_id, "root": place.root_id})
+    return {row[0]: Table(*row) for row in rows}
+
+
+def _own(around: dict[int, Table], place: Place) -> Table:
+    return (
+        around.get(place.channel_id)
+        or around.get(place.root_id)
+        or Table(place.root_id, place.guild_id)
+    )
 
 
 def joined(db: Connection, table_id: int) -> list[int]:

@@ -1,14 +1,14 @@
 """The bot's own bookkeeping: handled interactions, servers that it has left, synced commands."""
 
+import sqlite3
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, text, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from cubilete.model import limits
 from cubilete.model.errors import AlreadyHandledError
 from cubilete.store import erasing
-from cubilete.store.columns import Utc
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import (
     channels,
@@ -25,16 +25,15 @@ NO_TABLE = 1
 """What a write is `within` when it touches no game. Discord has no such id."""
 _HANDLED_KEPT = timedelta(hours=1)  # an interaction's token lasts 15 minutes
 _DRAFTS_KEPT = timedelta(days=30)
-_CLAIM = Prepared(
-    text(
-        "INSERT INTO handled (id, time) VALUES (:id, :time) ON CONFLICT DO NOTHING RETURNING id"
-    ).bindparams(bindparam("time", type_=Utc()))
-)
+_CLAIM = Prepared(insert(handled))
 
 
 def claim(db: Connection, interaction_id: int, now: datetime) -> None:
-    if not _CLAIM(db, {"id": interaction_id, "time": now}):
-        raise AlreadyHandledError
+    """A second claim ends the unit of work with `AlreadyHandledError`."""
+    try:
+        _CLAIM(db, {"id": interaction_id, "time": now})
+    except sqlite3.IntegrityError:  # PostgreSQL's comes with the next statement
+        raise AlreadyHandledError from None
 
 
 def joined(db: Connection, guild_id: int) -> None:

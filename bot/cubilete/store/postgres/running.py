@@ -1,0 +1,100 @@
+"""The store, on threads. Advisory locks give each table the one writer that SQLite has."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from sqlalchemy import URL, Connection
+
+from cubilete.store import waiting
+from cubilete.store.postgres import setup
+from cubilete.store.postgres.transactions import (
+    BEGIN_WRITE,
+    LOCK_ALL,
+    Connections,
+    LockedError,
+)
+from cubilete.store.waiting import Turns, holding
+
+T = TypeVar("T")
+_READERS, _WRITERS = 4, 6
+_RETRY_SECONDS = 0.05
+_BRIEFLY = "SET LOCAL lock_timeout = '50ms'"
+_BEGIN_READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_BRIEFLY}"
+# Joining and leaving lock everything, so the second statement sees them settled.
+_LOCK_TABLE = (
+    "SELECT pg_advisory_xact_lock_shared(0); "
+    "SELECT pg_advisory_xact_lock("
+    "coalesce((SELECT joined_to FROM tables WHERE id = {0:d}), {0:d}))"
+)
+
+
+class _Lane:
+    """Threads that run one transaction each. A wait for a lock is spent outside them."""
+
+    def __init__(self, url: URL, name: str, threads: int) -> None:
+        self._connections = Connections(url)
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        self._retrying = asyncio.Semaphore(2)
+
+    async def run(self, begin: str, work: Callable[[Connection], T], until: float) -> T:
+        def attempt() -> asyncio.Future[T]:
+            loop = asyncio.get_running_loop()
+            return loop.run_in_executor(self._threads, self._in_time, begin, work, until)
+
+        try:
+            return await attempt()
+        except LockedError:
+            pass
+        while True:
+            try:
+                async with holding(self._retrying, until):
+                    return await attempt()
+            except LockedError:
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def _in_time(self, begin: str, work: Callable[[Connection], T], until: float) -> T:
+        if time.monotonic() >= until:
+            raise waiting.gave_up()
+        return self._connections.transact(begin, work)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._connections.close()
+
+
+class PostgresStore:
+    def __init__(self, url: URL) -> None:
+        self.location = setup.location(url)
+        self._readers, self._writers = (
+            _Lane(url, "reader", _READERS),
+            _Lane(url, "writer", _WRITERS),
+        )
+        self._reading, self._writing, self._tables = Turns(), Turns(), Turns()
+
+    async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
+        until = waiting.deadline()
+        async with holding(self._reading[by], until):
+            return await self._readers.run(_BEGIN_READ, work, until)
+
+    async def write(
+        self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
+    ) -> T:
+        until = waiting.deadline()
+        lock = LOCK_ALL if within is None else _LOCK_TABLE.format(within)
+        async with holding(self._writing[by], until), holding(self._tables[within or 0], until):
+            return await self._writers.run(f"{BEGIN_WRITE}; {_BRIEFLY}; {lock}", work, until)
+
+    async def scrub(self) -> None:
+        """The server's vacuum decides when."""
+
+    async def close(self) -> None:
+        for lane in (self._readers, self._writers):
+            await asyncio.to_thread(lane.close)
+
+
+async def connect(url: URL) -> PostgresStore:
+    await setup.migrate(url)
+    return PostgresStore(url)

@@ -1,0 +1,89 @@
+"""What an operator does to a PostgreSQL database: checking it, migrating it and filling it."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+import psycopg2
+from sqlalchemy import URL, Connection
+
+from cubilete.model.errors import SetupError, StoreUnavailableError
+from cubilete.store import migrating
+from cubilete.store.errors import cause_of
+from cubilete.store.postgres.transactions import (
+    BEGIN_WRITE,
+    LOCK_ALL,
+    Connections,
+    first_line,
+)
+
+T = TypeVar("T")
+_NOT_ALLOWED = "42501"
+
+
+def location(url: URL) -> str:
+    bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+    return bare.render_as_string()
+
+
+async def inspect(url: URL) -> str:
+    return migrating.describe(location(url), *await _look_at(url))
+
+
+async def migrate(url: URL) -> None:
+    def upgrade(db: Connection) -> None:
+        if not _standing(url, db)[1]:  # asked again under the lock, so that one process does it
+            migrating.upgrade(db)
+
+    # Most starts have nothing to do, and then do not stop the processes that are running.
+    if not (await _look_at(url))[1]:
+        await alone(url, upgrade)
+
+
+async def alone(url: URL, work: Callable[[Connection], T]) -> T:
+    """A transaction that waits for all others. Raises `SetupError` if it fails."""
+    return await asyncio.to_thread(_on_its_own, url, f"{BEGIN_WRITE}; {LOCK_ALL}", work)
+
+
+async def _look_at(url: URL) -> tuple[str | None, bool]:
+    return await asyncio.to_thread(_on_its_own, url, "BEGIN", partial(_standing, url))
+
+
+def _standing(url: URL, db: Connection) -> tuple[str | None, bool]:
+    revision, current = migrating.standing(db, f"The database {location(url)}")
+    may_create = "SELECT has_schema_privilege(current_schema(), 'CREATE')"
+    if not current and not db.exec_driver_sql(may_create).scalar():
+        raise SetupError(
+            f"Cannot set up the database {location(url)}: permission denied for schema public. "
+            + _how_to_grant(url)
+        )
+    return revision, current
+
+
+def _on_its_own(url: URL, begin: str, work: Callable[[Connection], T]) -> T:
+    connections = Connections(url)
+    try:
+        return connections.transact(begin, work)
+    except Exception as error:
+        cause = cause_of(error)
+        if not isinstance(cause, StoreUnavailableError | psycopg2.Error):
+            raise
+        advice = (
+            _how_to_grant(url)
+            if isinstance(cause, psycopg2.Error) and cause.pgcode == _NOT_ALLOWED
+            else "Check DATABASE_URL, and that the server is running."
+        )
+        raise SetupError(
+            f"Cannot use the database {location(url)}: {first_line(error)}. {advice}"
+        ) from None
+    finally:
+        connections.close()
+
+
+def _how_to_grant(url: URL) -> str:
+    return (
+        "Since PostgreSQL 15, only a database's owner may create tables in it. As an "
+        f'administrator, run ALTER DATABASE "{url.database}" OWNER TO "{url.username}", or '
+        f'GRANT USAGE, CREATE ON SCHEMA public TO "{url.username}" while connected to it.'
+    )

@@ -1,0 +1,131 @@
+"""On PostgreSQL, statements that give nothing travel with the next. Nobody must be able to tell."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+
+import pytest
+from sqlalchemy import func, make_url, select
+
+from cubilete.engine import Engine
+from cubilete.model.errors import AlreadyHandledError, StoreUnavailableError, UserError
+from cubilete.model.tables import Person, Place
+from cubilete.play.context import Caller, Services
+from cubilete.store import tables, upkeep
+from cubilete.store.opening import open_store
+from cubilete.store.schema import handled
+from tests.support import databases
+
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def claimed(db):
+    return db.scalar(select(func.count()).select_from(handled))
+
+
+class Wire:
+    """Between the bot and the server. It counts the queries, and can lose the answer to one."""
+
+    def __init__(self, url):
+        self.server, self.queries, self.cut_after = make_url(url), [], None
+
+    async def serve(self, from_bot, to_bot):
+        from_server, to_server = await asyncio.open_connection(self.server.host, self.server.port)
+
+        async def answers():
+            while data := await from_server.read(1 << 16):
+                if self.cut_after and self.cut_after in b"".join(self.queries[-1:]):
+                    self.cut_after = None
+                    break
+                to_bot.write(data)
+            to_bot.close()
+
+        answering = asyncio.create_task(answers())
+        with suppress(ConnectionError):
+            while data := await from_bot.read(1 << 16):
+                if data.startswith(b"Q"):
+                    self.queries.append(data)
+                to_server.write(data)
+        to_server.close()
+        answering.cancel()
+
+
+@asynccontextmanager
+async def tapped(postgres_url):
+    wire = Wire(postgres_url)
+    async with await asyncio.start_server(wire.serve, "127.0.0.1", 0) as server:
+        port = server.sockets[0].getsockname()[1]
+        url = wire.server.set(host="127.0.0.1", port=port, query={"sslmode": "disable"})
+        async with open_store(url.render_as_string(False)) as store:
+            await store.write(claimed, within=1)
+            wire.queries.clear()
+            yield store, wire
+
+
+async def test_a_roll_takes_four_trips(postgres_url):
+    async with tapped(postgres_url) as (store, wire):
+        caller = Caller(Person(1, "Ana"), Place(2), "en-US", interaction_id=3)
+        reply = await Engine(Services(store)).command(caller, "sombra", {"ref": "12"})
+    assert reply.card.footer.startswith("#1")
+    assert len(wire.queries) == 4
+
+
+@pytest.mark.parametrize("count", [1, 250])
+async def test_a_unit_of_work_reads_what_it_has_written(database_url, count):
+    def work(db):
+        for number in range(count):
+            upkeep.claim(db, number, NOW)
+        return claimed(db)
+
+    async with open_store(database_url) as store:
+        assert await store.write(work) == count
+
+
+@pytest.mark.parametrize("sent", [False, True])
+async def test_a_mistake_leaves_nothing_for_the_next_transaction(database_url, sent):
+    def mistaken(db):
+        upkeep.claim(db, 1, NOW)
+        if sent:
+            claimed(db)
+        raise UserError("error.gone")
+
+    async with open_store(database_url) as store:
+        with pytest.raises(UserError):
+            await store.write(mistaken)
+        assert await store.write(claimed) == 0
+
+
+@pytest.mark.parametrize("last", [False, True])
+async def test_a_second_claim_undoes_its_unit_of_work(database_url, last):
+    def number(db):
+        return tables.take_numbers(db, Place(1), "roll")
+
+    def work(db):
+        taken = number(db)
+        upkeep.claim(db, 1, NOW)
+        return taken if last else number(db)
+
+    async with open_store(database_url) as store:
+        await store.write(lambda db: upkeep.claim(db, 1, NOW))
+        with pytest.raises(AlreadyHandledError):
+            await store.write(work)
+        assert await store.write(number) == 1
+
+
+@pytest.mark.parametrize("lost", [b"BEGIN", b"last_roll", b"COMMIT\0"])
+async def test_a_lost_connection_is_tried_again_unless_it_may_have_committed(postgres_url, lost):
+    def work(db):
+        tables.find(db, Place(1))
+        return tables.take_numbers(db, Place(1), "roll")
+
+    async with tapped(postgres_url) as (store, wire):
+        wire.cut_after = lost
+        if lost.startswith(b"COMMIT"):
+            with pytest.raises(StoreUnavailableError):
+                await store.write(work, within=1)
+        else:
+            assert await store.write(work, within=1) == 1
+        assert wire.cut_after is None
+    with databases.connected(postgres_url) as other, other.cursor() as cursor:
+        cursor.execute("SELECT last_roll FROM channels")
+        assert cursor.fetchall() == [(1,)]
