@@ -112,8 +112,6 @@ def _calm_the_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
-    # Or a busy thread keeps the interpreter for 5 ms each time that a reply needs it back.
-    sys.setswitchinterval(0.001)
 
 
 async def _serve_until(bot: Bot, token: str, stop: asyncio.Event) -> None:

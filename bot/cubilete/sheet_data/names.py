@@ -109,6 +109,10 @@ class Names(Generic[T]):
         found = sorted((e for e in self._entries if key in e[0]), key=lambda e: e[0].find(key) > 0)
         return [thing for _, _, thing in found]
 
+    def holding(self, pattern: re.Pattern[str]) -> list[T]:
+        """The pattern is for a name in its folded form."""
+        return [thing for key, _, thing in self._entries if pattern.search(key)]
+
     def nearest(self, typed: str) -> list[str]:
         key = fold(typed)
         names = {k: self._shown(t) if self._shown else name for k, name, t in self._entries}

@@ -1,10 +1,11 @@
 """A sheet's traits, and the formulas between them."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
+from typing import Any, TypeVar
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
@@ -14,6 +15,9 @@ from cubilete_rules.notation import NotationError
 from cubilete_rules.notation.evaluate import calculate
 from cubilete_rules.notation.parser import parse_arithmetic
 from cubilete_rules.notation.tree import Node, signed_names, write
+
+T = TypeVar("T")
+_RECENT = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +42,27 @@ def checked_number(number: int, name: str) -> int:
     return number
 
 
+class Recent:
+    """What was lately worked out from one sheet, since players do the same things all evening."""
+
+    __slots__ = ("_known",)
+
+    def __init__(self) -> None:
+        self._known: dict[Hashable, Any] = {}
+
+    def get(
+        self, key: Hashable, work_out: Callable[[], T], keep: Callable[[], bool] = lambda: True
+    ) -> T:
+        found: T | None = self._known.get(key)
+        if found is None:
+            found = work_out()
+            if len(self._known) >= _RECENT:
+                self._known.clear()
+            if keep():
+                self._known[key] = found
+        return found
+
+
 class Traits:
     """The traits of one sheet, in their owner's order. Never changed in place."""
 
@@ -48,7 +73,7 @@ class Traits:
         self._by_name = {trait.name: trait for trait in traits}
         self._values = {t.name: t.number for t in self if t.number is not None}
         self._values.update(values or {})
-        self.recent_values: dict[object, object] = {}
+        self.recent = Recent()
 
     def __iter__(self) -> Iterator[Trait]:
         return iter(self._by_name.values())
@@ -83,6 +108,9 @@ class Traits:
         return self._values[name]
 
     def evaluate(self, formula: str) -> int:
+        return self.recent.get(formula, lambda: self._evaluate(formula))
+
+    def _evaluate(self, formula: str) -> int:
         tree = self.parse(formula)
         for used in names_in(tree):
             self.value(used)

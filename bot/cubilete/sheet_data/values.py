@@ -32,7 +32,6 @@ from cubilete_rules.notation.tree import (
 
 __all__ = ["Level", "Scope", "check_fixed", "has_dice", "read_dice", "read_value"]
 
-_RECENT_VALUES = 8
 _WHOLE_NUMBER = re.compile(r"[-+]?\d{1,9}")
 
 
@@ -45,16 +44,11 @@ def read_value(
     terms, own = Terms(scope, levels, dice=False), scope.own
     if own is None or levels or "." in text:
         return _work_out(text, terms, links)
-    # It depends on one sheet alone, and players roll the same few things all evening.
-    known, key = own.traits.recent_values, (text, links, own.npc, own.saved_rolls)
-    if (amount := known.get(key)) is None:
-        amount = _work_out(text, terms, links)
-        if len(known) >= _RECENT_VALUES:
-            known.clear()
-        if not terms.counters:  # they change while the traits stay
-            known[key] = amount
-    assert isinstance(amount, Amount)
-    return amount
+    return own.traits.recent.get(
+        (text, links, own.npc, own.saved_rolls),
+        lambda: _work_out(text, terms, links),
+        keep=lambda: not terms.counters,  # they change while the traits stay
+    )
 
 
 def _work_out(text: str, terms: Terms, links: bool) -> Amount:

@@ -31,7 +31,7 @@ def checked_weapon(weapon: Weapon, traits: Traits) -> Weapon:
 
 def read_damage(
     text: str, traits: Traits, types: Mapping[str, str]
-) -> tuple[damage.Damage, dict[str, int]]:
+) -> tuple[damage.Damage, Mapping[str, int]]:
     """The damage, and the value of each trait in it. `MissingTypeError` is left to the caller."""
     values: dict[str, int] = {}
 
@@ -40,7 +40,8 @@ def read_damage(
             values[found[0]] = traits.value(found[0])
         return found
 
-    return _parse(text, types, read_trait), values
+    key = text, tuple(types.items())
+    return traits.recent.get(key, lambda: (_parse(text, types, read_trait), values))
 
 
 def weapon_needs(weapon: Weapon, traits: Traits) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
@@ -26,14 +27,15 @@ def get(db: Connection, channel_id: int) -> TurnOrder | None:
     if not (rows := _ORDER(db, {"channel": channel_id})):
         return None
     order = record_of(TurnOrder, rows[0])
-    seated = _SEATED(db, [turn.sheet_id for turn in order.turns if turn.sheet_id])
-    found = {sheet_id: (name, owner_id) for sheet_id, name, owner_id in seated}
+    seated_ids = {turn.sheet_id for turn in order.turns if turn.sheet_id}
+    found = {sheet_id: (name, owner_id) for sheet_id, name, owner_id in _SEATED(db, seated_ids)}
     current = (
         _named(turn, *found[turn.sheet_id]) if turn.sheet_id in found else turn
         for turn in order.turns
     )
     order = replace(order, turns=tuple(current))
-    return without(order, lambda turn: bool(turn.sheet_id) and turn.sheet_id not in found)
+    gone = seated_ids - found.keys()
+    return without(order, lambda turn: turn.sheet_id in gone) if gone else order
 
 
 def without(order: TurnOrder, leaves: Callable[[Turn], bool]) -> TurnOrder:
@@ -45,6 +47,7 @@ def without(order: TurnOrder, leaves: Callable[[Turn], bool]) -> TurnOrder:
     return replace(left, step=order.step % _UNDRAWN + _UNDRAWN)
 
 
+@lru_cache(maxsize=2048)  # every action in a fight reads the whole order
 def _named(turn: Turn, name: str, user_id: int | None) -> Turn:
     return replace(turn, name=name, user_id=user_id)
 

@@ -23,14 +23,11 @@ def _attacker(
     ctx: Context, order: TurnOrder | None, character: str, value: str = ""
 ) -> Sheet | None:
     """During a fight, a GM attacks as the NPC whose turn it is."""
-    up = characters.still_there(ctx, order.now.sheet_id) if order and order.turns else None
-    if (
-        up
-        and not character
-        and "." not in value
-        and (up.owner_id == ctx.me.id or (up.npc and ctx.is_gm))
-    ):
-        return up
+    if order and order.turns and not character and "." not in value:
+        player = order.now.user_id
+        theirs = player == ctx.me.id if player else ctx.is_gm
+        if theirs and (up := characters.still_there(ctx, order.now.sheet_id)):
+            return up
     return characters.acting_as(ctx, character, value)
 
 
@@ -69,7 +66,7 @@ def attack(
         dc,
         against,
     )
-    answer = striking.declare(ctx, intent, may_open_form=True)
+    answer = striking.declare(ctx, intent, order, sheet, may_open_form=True)
     if isinstance(answer, Form) or answer.private:
         return answer
     # Anyone can read the options of a command that was answered in public.
@@ -124,9 +121,8 @@ def aimed(ctx: Context, to: routes.Aimed, *entered: str) -> Reply:
     *picked, target, extra = entered
     order, sheet, system = _aimer(ctx, to)
     name = weapons.named(sheet, picked[0] if picked else "").name
-    reply = _declared(
-        ctx, Intent(ctx.me.id, sheet.id, int(target), system.name, name, bonus=clean(extra))
-    )
+    intent = Intent(ctx.me.id, sheet.id, int(target), system.name, name, bonus=clean(extra))
+    reply = _declared(ctx, intent, order, sheet)
     if reply.private or order is None or to.sheet:
         return reply
     if reply.pings or reply.posted or to.roll:
@@ -134,9 +130,16 @@ def aimed(ctx: Context, to: routes.Aimed, *entered: str) -> Reply:
     return replace(reply, replaces=True)
 
 
-def _declared(ctx: Context, intent: Intent) -> Reply:
+def _taken_up(ctx: Context, intent: Intent) -> Reply:
+    """An attack that waited for an answer, in the fight as it is now."""
+    sheet = characters.by_id(ctx, intent.attacker) if intent.attacker else None
+    order = turns.get(ctx.db, ctx.channel)
+    return _declared(ctx, intent, order, sheet and characters.controlled(ctx, sheet))
+
+
+def _declared(ctx: Context, intent: Intent, order: TurnOrder | None, sheet: Sheet | None) -> Reply:
     """In answer to a form, which Discord does not let another form follow."""
-    reply = striking.declare(ctx, intent, may_open_form=False)
+    reply = striking.declare(ctx, intent, order, sheet, may_open_form=False)
     assert isinstance(reply, Reply)
     return reply
 
@@ -148,7 +151,7 @@ def equipped(ctx: Context, to: routes.Equipped, value: str, damage: str, reach: 
         weapons.remember(
             ctx, sheet, Weapon(intent.weapon, clean(value), clean(damage), reach == "ranged")
         )
-        return _declared(ctx, intent)
+        return _taken_up(ctx, intent)
 
 
 def type_given(ctx: Context, to: routes.TypeGiven, formula: str) -> Reply:
@@ -156,14 +159,14 @@ def type_given(ctx: Context, to: routes.TypeGiven, formula: str) -> Reply:
     with asking.offering_again(ctx, routes.AskType(to.draft)):
         ruled = asking.set_type(ctx, asking.type_in(ctx, intent), clean(formula))
     if intent.by == ctx.me.id:
-        return _declared(ctx, questions.take(ctx, Intent, to.draft))
+        return _taken_up(ctx, questions.take(ctx, Intent, to.draft))
     go_on = Button(ctx.words.plain("button.attack"), routes.Resume(to.draft), primary=True)
     told = calls.pinging(ctx, Reply(ctx.words.say("attack.go_on"), buttons=(go_on,)), intent.by)
     return replace(ruled, replaces=True).followed_by(told)
 
 
 def resume(ctx: Context, to: routes.Resume) -> Reply:
-    reply = _declared(ctx, questions.take(ctx, Intent, to.draft))
+    reply = _taken_up(ctx, questions.take(ctx, Intent, to.draft))
     return reply if reply.pings or reply.private else replace(reply, replaces=True)
 
 

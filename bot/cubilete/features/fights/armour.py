@@ -14,6 +14,7 @@ _PLACES = {
     Location.ABDOMEN: {"abdomen", "vientre", "torso", "tronco"},
     Location.LEG: {"pierna", "piernas", "leg", "legs"},
 }
+_ARMOUR = re.compile(rf"\b(?:{'|'.join(wounds.ARMOUR)})\b")
 _ANY_PLACE = set().union(*_PLACES.values())
 _SKILL_WORDS = {"llevar", "usar", "reparar", "fabricar", "use", "repair", "class", "clase"}
 
@@ -23,9 +24,9 @@ def armour_of(target: Sheet, location: Location | None) -> int:
     `Armadura de cuero`, and kinds never add up, since no source says that they do."""
     here = _PLACES[location] if location else set()
     found: list[tuple[bool, int, str]] = []
-    for trait in target.traits:
+    for trait in target.traits.names.holding(_ARMOUR):
         words = set(re.findall(r"\w+", fold(trait.name)))
-        is_armour = words & set(wounds.ARMOUR) and not (words & _SKILL_WORDS or trait.link)
+        is_armour = not (words & _SKILL_WORDS or trait.link)
         if is_armour and (words & here or not words & _ANY_PLACE):
             found.append((not words & here, len(words), trait.name))
     return target.traits.value(min(found, key=lambda entry: entry[:2])[2]) if found else 0

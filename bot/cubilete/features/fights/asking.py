@@ -11,7 +11,7 @@ from cubilete.model.reply import Answer, Button, Choice, Field, Form, Reply
 from cubilete.model.routes import Route
 from cubilete.play import calls, characters, questions
 from cubilete.play.context import Context
-from cubilete.sheet_data.sheet import Weapon
+from cubilete.sheet_data.sheet import Sheet, Weapon
 from cubilete.store import tables
 from cubilete_rules import damage
 from cubilete_rules.notation import NotationError
@@ -26,9 +26,8 @@ def offering_again(ctx: Context, to: Route) -> Iterator[None]:
         raise error.offering(Button(ctx.words.plain("button.fix"), to, primary=True)) from None
 
 
-def weapon_in(ctx: Context, intent: Intent) -> Weapon:
-    sheet = characters.still_there(ctx, intent.attacker) if intent.weapon else None
-    weapon = weapons.named(sheet, intent.weapon) if sheet else Weapon("")
+def weapon_in(intent: Intent, sheet: Sheet | None) -> Weapon:
+    weapon = weapons.named(sheet, intent.weapon) if sheet and intent.weapon else Weapon("")
     ranged = weapon.ranged if intent.ranged is None else intent.ranged
     return Weapon(weapon.name, intent.value or weapon.value, intent.damage or weapon.damage, ranged)
 
@@ -45,8 +44,8 @@ def for_weapon(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
 
 def weapon_form(ctx: Context, to: routes.Equip) -> Form:
     intent, words = questions.recall(ctx, Intent, to.draft), ctx.words
-    characters.controlled(ctx, characters.by_id(ctx, intent.attacker or 0))
-    weapon = weapon_in(ctx, intent)
+    sheet = characters.controlled(ctx, characters.by_id(ctx, intent.attacker or 0))
+    weapon = weapon_in(intent, sheet)
     reaches = tuple(Choice(words.plain(f"form.{reach}"), reach) for reach in ("melee", "ranged"))
     fields = (
         Field(words.plain("form.weapon_value"), weapon.value or "", words.plain("form.value_hint")),
@@ -73,7 +72,8 @@ def for_type(ctx: Context, intent: Intent, kind: str, *, may_open_form: bool) ->
 
 
 def type_in(ctx: Context, intent: Intent) -> str:
-    kind = damage.type_of(weapon_in(ctx, intent).damage or "")
+    weapon = weapon_in(intent, characters.still_there(ctx, intent.attacker))
+    kind = damage.type_of(weapon.damage or "")
     if kind not in damage.HOUSE_TYPES:
         raise UserError("error.gone")
     return kind

@@ -57,7 +57,7 @@ def changed(ctx: Context, to: routes.Changed, value: str, extra: str = "") -> Re
         return _cancelled(ctx, contest, "attack.target_left")
     amount = read_own_value(SYSTEMS[contest.system], clean(value), characters.scope(ctx, target))
     contest = settling.answered(ctx, contest, 1, target, amount, extra)
-    return _resolved(ctx, contest, striking.opposed(ctx, contest, stored.save))
+    return _resolved(ctx, contest, striking.opposed(ctx, contest, target, stored.save))
 
 
 def yield_(ctx: Context, to: routes.Yield) -> Reply:
@@ -71,13 +71,14 @@ def yield_(ctx: Context, to: routes.Yield) -> Reply:
             attacker, attempt=replace(attacker.attempt, difficulty=Amount(dc, str(dc)))
         )
     stored.save(ctx.db, replace(contest, state=State.DECLINED))
-    return _resolved(ctx, contest, striking.unopposed(ctx, attacker, strike))
+    return _resolved(ctx, contest, striking.unopposed(ctx, attacker, strike, target))
 
 
 def _resolved(ctx: Context, contest: Contest, struck: striking.Struck) -> Reply:
     """An edit pings nobody, so an attacker who has waited long is told in a new message."""
     assert struck.roll.attack
-    reply = replace(striking.record(ctx, struck), replaces=True)
+    turn = screens.live(ctx, struck.roll.attack.step)
+    reply = replace(striking.record(ctx, struck, turn), replaces=True)
     if ctx.now - contest.time < _LONG_WAIT or contest.opener_id in (None, ctx.me.id):
         return reply
     told = Reply(ctx.words.say("attack.answered", name=struck.roll.attack.target.name))

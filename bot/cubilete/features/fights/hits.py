@@ -1,13 +1,14 @@
 """What a hit does to its target's counters, and how exactly that is taken back."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from cubilete.features.fights.armour import armour_of
 from cubilete.model import limits
 from cubilete.model.attacks import Hit, Landing, Strike
 from cubilete.model.errors import UserError
 from cubilete.model.rolls import Roll
-from cubilete.play import characters, wounds
+from cubilete.play import wounds
 from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import Trait, Traits
@@ -18,18 +19,17 @@ from cubilete_rules import Outcome, damage, fights
 from cubilete_rules.notation import NotationError
 
 
-def dealt(ctx: Context, roll: Roll, strike: Strike) -> Hit:
+def dealt(ctx: Context, roll: Roll, strike: Strike, target: Sheet) -> Hit:
     """Rolls the damage, and lands it unless it must wait for its target's player."""
     fighting, kind = SYSTEMS[roll.attempt.system].fighting, damage.type_of(strike.damage)
     throw = fighting.sombra_throw(roll.faces) if fighting and fighting.sombra_throw else None
-    traits = Traits(Trait(name, number) for name, number in strike.values)
-    parsed, values = read_damage(strike.damage, traits, {kind or "": strike.house_rule})
+    parsed, values = read_damage(
+        strike.damage, _fixed(strike.values), {kind or "": strike.house_rule}
+    )
     try:
         result = damage.roll(parsed, throw, die=ctx.die, values=values)
     except NotationError as error:
         raise UserError("attack.bad_damage") from error
-    target = characters.still_there(ctx, strike.target.sheet_id)
-    assert target, "it was checked before the dice"
     location = fights.location(throw.shadow) if throw else None
     total, armour = min(result.total, limits.NUMBER), armour_of(target, location)
     could_be_more = roll.outcome is Outcome.CRITICAL and (result.maximum or 0) > total
@@ -48,6 +48,11 @@ def dealt(ctx: Context, roll: Roll, strike: Strike) -> Hit:
         maximum=min(result.maximum or 0, limits.NUMBER) if could_be_more else None,
     )
     return hit if strike.needs_consent else landed(ctx, target, hit, hit.amount or 0)
+
+
+@lru_cache(maxsize=256)  # so that they remember how the damage reads
+def _fixed(values: tuple[tuple[str, int], ...]) -> Traits:
+    return Traits(Trait(name, number) for name, number in values)
 
 
 def landed(ctx: Context, target: Sheet, hit: Hit, amount: int) -> Hit:

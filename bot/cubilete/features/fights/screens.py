@@ -20,6 +20,7 @@ from cubilete.model.views import ContestView, RollView
 from cubilete.play import calls, characters, parts
 from cubilete.play.context import Context
 from cubilete.play.standing import standing_of, standings
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import rolls, turns
 
 
@@ -66,7 +67,8 @@ def record(ctx: Context, number: int, step: int = 0, viewer: Viewer = ANYONE) ->
     if roll.attack.contest:
         whole = calls.load(ctx, Contest, roll.attack.contest)
         contest, defence = views.of_contest(whole, viewer), rolls_for(ctx, whole, viewer)[1]
-    return drawn(ctx, roll, contest, defence, step, viewer)
+    target = characters.still_there(ctx, roll.attack.target.sheet_id)
+    return drawn(ctx, roll, contest, defence, target, live(ctx, step), viewer)
 
 
 def drawn(
@@ -74,15 +76,15 @@ def drawn(
     roll: RollView,
     contest: ContestView | None,
     defence: RollView | None,
-    step: int,
+    target: Sheet | None,
+    order: TurnOrder | None,
     viewer: Viewer,
 ) -> Reply:
     """`record`, for a caller that already has the attack in hand."""
     assert roll.attack
-    order = live(ctx, step)
-    target = characters.still_there(ctx, roll.attack.target.sheet_id) if roll.attack.hit else None
-    seen = standing_of(ctx, target, viewer) if target else None
-    reply = cards.result(ctx.words, roll, contest, defence, seen, step if order else 0)
+    seen = standing_of(ctx, target, viewer) if target and roll.attack.hit else None
+    step = order.step if order else 0
+    reply = cards.result(ctx.words, roll, contest, defence, seen, step)
     if order is None:
         return reply
     own_turn = roll.attack.step == step

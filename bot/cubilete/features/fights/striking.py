@@ -23,7 +23,7 @@ from cubilete.sheet_data.sheet import Sheet, Weapon
 from cubilete.sheet_data.traits import Traits
 from cubilete.sheet_data.values import read_value
 from cubilete.sheet_data.weapons import read_damage
-from cubilete.store import Connection, rolls, sheets, tables, turns
+from cubilete.store import Connection, rolls, sheets, tables
 from cubilete.store import calls as stored
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System, Terms
@@ -34,19 +34,22 @@ class Struck(NamedTuple):
     """An attack just stored, with its contest and the defender's roll if it was opposed."""
 
     roll: Roll
+    target: Sheet
     contest: Contest | None = None
     defence: Roll | None = None
 
 
-def declare(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
-    """Everything is read and checked before any die is thrown."""
-    system, order = SYSTEMS[intent.system], turns.get(ctx.db, ctx.channel)
-    sheet = (
-        characters.controlled(ctx, characters.by_id(ctx, intent.attacker))
-        if intent.attacker
-        else None
-    )
-    target, weapon = _target(ctx, order, intent), asking.weapon_in(ctx, intent)
+def declare(
+    ctx: Context,
+    intent: Intent,
+    order: TurnOrder | None,
+    sheet: Sheet | None,
+    *,
+    may_open_form: bool,
+) -> Answer:
+    """Everything is read and checked before any die is thrown. The caller controls `sheet`."""
+    system = SYSTEMS[intent.system]
+    target, weapon = _target(ctx, order, intent), asking.weapon_in(intent, sheet)
     if not (weapon.value and weapon.damage):
         return asking.for_weapon(ctx, intent, may_open_form=may_open_form)
     attempt = _attempt(ctx, system, sheet, weapon, intent)
@@ -61,14 +64,14 @@ def declare(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
         sheets.note_attack(ctx.db, sheet.id, weapon.name or sheet.last_weapon, target.id)
         if order and order.turns and order.now.sheet_id == sheet.id:
             strike = replace(strike, step=order.step)
-    attacker = settling.own_side(ctx, sheet, attempt)
+    attacker, turn = settling.own_side(ctx, sheet, attempt), order if strike.step else None
     if defender is None:
-        return shown(ctx, unopposed(ctx, attacker, strike))
+        return _shown(ctx, unopposed(ctx, attacker, strike, target), turn)
     assert system.contests
     terms = {"strike": strike, "combat": system.contests.has_combat}
     contest = settling.new(ctx, system, (attacker, defender), Visibility.PUBLIC, **terms)
     if defender.ready:
-        return shown(ctx, opposed(ctx, contest, stored.add))
+        return _shown(ctx, opposed(ctx, contest, target, stored.add), turn)
     stored.add(ctx.db, contest)
     return calls.pinging(ctx, waiting_card(ctx, contest), defender.user_id)
 
@@ -144,34 +147,41 @@ def _strike(
     )
 
 
-def unopposed(ctx: Context, attacker: Side, strike: Strike) -> Struck:
+def unopposed(ctx: Context, attacker: Side, strike: Strike, target: Sheet) -> Struck:
     assert attacker.attempt
     throw = SYSTEMS[attacker.attempt.system].throw(attacker.attempt.stakes, ctx.die)
     number = tables.take_numbers(ctx.db, ctx.place, "roll")
     roll = settling.roll_of(ctx, number, attacker, throw, Visibility.PUBLIC)
-    roll = _with_attack(ctx, roll, strike, None, None)
+    roll = _with_attack(ctx, roll, strike, target, None, None)
     rolls.add(ctx.db, [roll])
-    return Struck(roll)
+    return Struck(roll, target)
 
 
-def opposed(ctx: Context, contest: Contest, store: Callable[[Connection, Call], None]) -> Struck:
+def opposed(
+    ctx: Context, contest: Contest, target: Sheet, store: Callable[[Connection, Call], None]
+) -> Struck:
     assert contest.strike
     decided, (roll, defence) = settling.throw(ctx, contest)
-    roll = _with_attack(ctx, roll, contest.strike, decided, defence)
+    roll = _with_attack(ctx, roll, contest.strike, target, decided, defence)
     rolls.add(ctx.db, [roll, defence])
     store(ctx.db, decided)
-    return Struck(roll, decided, defence)
+    return Struck(roll, target, decided, defence)
 
 
 def _with_attack(
-    ctx: Context, roll: Roll, strike: Strike, contest: Contest | None, defence: Roll | None
+    ctx: Context,
+    roll: Roll,
+    strike: Strike,
+    target: Sheet,
+    contest: Contest | None,
+    defence: Roll | None,
 ) -> Roll:
     fighting = SYSTEMS[roll.attempt.system].fighting
     assert fighting
     terms = Terms(contest.tiebreak if contest else ctx.table.tiebreak, combat=True)
     parry = (defence.attempt.stakes, defence.faces) if defence else None
     hits_it = fighting.hits(roll.attempt.stakes, roll.faces, parry, terms)
-    hit = hits.dealt(ctx, roll, strike) if hits_it else None
+    hit = hits.dealt(ctx, roll, strike, target) if hits_it else None
     return replace(
         roll,
         attack=Attack(
@@ -180,19 +190,16 @@ def _with_attack(
     )
 
 
-def record(ctx: Context, struck: Struck) -> Reply:
+def record(ctx: Context, struck: Struck, turn: TurnOrder | None) -> Reply:
+    """`turn` is the order, while the turn in which the attack was made still lasts."""
     roll = views.of_roll(struck.roll, ANYONE)
     contest = views.of_contest(struck.contest, ANYONE) if struck.contest else None
     defence = views.of_roll(struck.defence, ANYONE) if struck.defence else None
-    assert roll.attack
-    return screens.drawn(ctx, roll, contest, defence, roll.attack.step, ANYONE)
+    return screens.drawn(ctx, roll, contest, defence, struck.target, turn, ANYONE)
 
 
-def shown(ctx: Context, struck: Struck) -> Reply:
+def _shown(ctx: Context, struck: Struck, turn: TurnOrder | None) -> Reply:
     """The record, with a ping for a player who has a hit to apply."""
-    roll, reply = struck.roll, record(ctx, struck)
-    assert roll.attack
-    target = (
-        characters.still_there(ctx, roll.attack.target.sheet_id) if roll.attack.waiting else None
-    )
-    return calls.pinging(ctx, reply, target.owner_id) if target else reply
+    attack, reply = struck.roll.attack, record(ctx, struck, turn)
+    assert attack
+    return calls.pinging(ctx, reply, struck.target.owner_id) if attack.waiting else reply
