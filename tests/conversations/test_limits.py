@@ -1,6 +1,11 @@
 """Each limit takes the last thing that fits, and names itself when it refuses the next."""
 
+import io
+import random
+import zipfile
+
 from cubilete.model import limits
+from tests.support.workbooks import workbook
 
 
 def roster(count):
@@ -52,3 +57,20 @@ async def test_players_in_a_request(table):
 async def test_dice_that_only_go_wrong_once_thrown(game):
     assert "zero" in (await game.ana("/roll dice:6/(1d2-1)", dice=[1])).refusal
     assert await game.ana.history() == []
+
+
+async def test_only_the_newest_large_imports_wait_for_their_answer(table):
+    async def replace_button(who, name, value, *, large):
+        file = io.BytesIO(workbook([["Nombre", name], ["Sigilo", value]]))
+        with zipfile.ZipFile(file, "a") as archive:
+            archive.writestr("xl/media/image1.png", random.Random(value).randbytes(large * 100_000))
+        await who("/sheet import", file=("ficha.xlsx", file.getvalue()))
+        return who.find("Replace")
+
+    danis = await replace_button(table.dani, "Deke", 1, large=True)
+    small = await replace_button(table.ana, "Arturo", 2, large=False)
+    large = [await replace_button(table.ana, "Arturo", 3 + n, large=True) for n in range(4)]
+    assert "has expired" in (await table.ana.press("Replace", on=large[0])).refusal
+    assert "Updated" in await table.ana.press("Replace", on=large[1])
+    assert "changed since I asked" in (await table.ana.press("Replace", on=small)).refusal
+    assert "Updated" in await table.dani.press("Replace", on=danis)

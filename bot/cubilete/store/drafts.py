@@ -4,8 +4,9 @@ import json
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
+from cubilete.model import limits
 from cubilete.model.routes import Draft
 from cubilete.model.tables import Place
 from cubilete.store.columns import converter, to_json
@@ -13,6 +14,7 @@ from cubilete.store.schema import drafts
 from cubilete.store.tables import take_numbers
 
 D = TypeVar("D", bound=Draft)
+_LARGE = 50_000  # characters
 
 
 class Kept(NamedTuple):
@@ -26,10 +28,20 @@ class Kept(NamedTuple):
 
 def add(db: Connection, place: Place, user_id: int, draft: Draft, now: datetime) -> int:
     take_numbers(db, place, "roll", 0)
-    values = Kept(draft.kind, user_id, to_json(converter.unstructure(draft)))._asdict()
-    query = insert(drafts).values(**values, channel_id=place.channel_id, time=now)
+    kept = Kept(draft.kind, user_id, to_json(converter.unstructure(draft)))
+    if len(kept.content) > _LARGE:
+        _make_room(db, place.channel_id, user_id)
+    query = insert(drafts).values(**kept._asdict(), channel_id=place.channel_id, time=now)
     draft_id: int = db.execute(query.returning(drafts.c.id)).scalar_one()
     return draft_id
+
+
+def _make_room(db: Connection, channel_id: int, user_id: int) -> None:
+    """Or someone who uploads a file again and again, and never answers, would fill the disk."""
+    theirs = drafts.c.channel_id == channel_id, drafts.c.user_id == user_id
+    large = select(drafts.c.id).where(*theirs, func.length(drafts.c.content) > _LARGE)
+    older = large.order_by(drafts.c.id.desc()).offset(limits.LARGE_DRAFTS - 1)
+    db.execute(delete(drafts).where(drafts.c.id.in_(older)))
 
 
 def get(db: Connection, channel_id: int, draft_id: int) -> Kept | None:
