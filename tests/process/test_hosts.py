@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import ssl
 import subprocess
+import sys
 from contextlib import closing
 from datetime import date
 
@@ -163,3 +164,15 @@ def test_daily_backups_rotate_and_a_failure_deletes_none(sqlite_url, tmp_path, c
     backups.keep_daily(settings, date(2026, 1, 10))
     assert kept() == expected
     assert "The daily backup failed" in caplog.text
+
+
+def test_only_postgresql_needs_its_driver():
+    everything_else = """
+import importlib, pkgutil, sys, cubilete
+sys.modules["psycopg2"] = None
+for module in pkgutil.walk_packages(cubilete.__path__, "cubilete."):
+    if not module.name.startswith(("cubilete.store.postgres.", "cubilete.__main__")):
+        print(importlib.import_module(module.name).__name__)
+"""
+    imported = subprocess.check_output([sys.executable, "-c", everything_else], text=True).split()
+    assert {"cubilete.discord_app.running", "cubilete.store.copying"} <= set(imported)
