@@ -92,14 +92,8 @@ def hindered(attempt: Attempt, sheet: Sheet | None) -> Attempt:
 
 def traits_used(sheet: Sheet, amount: Amount) -> set[str]:
     """The sheet's traits that a value names, and those that they are linked to or made from."""
-    used: set[str] = set()
-    waiting = re.split(r"(?:^| )[+−] ", amount.label)
-    while waiting:
-        for trait in sheet.traits.names.exact(waiting.pop()):
-            if trait.name not in used:
-                used.add(trait.name)
-                waiting += sheet.traits.needs(trait)
-    return used
+    labels = re.split(r"(?:^| )[+−] ", amount.label)
+    return sheet.traits.behind(t.name for label in labels for t in sheet.traits.names.exact(label))
 
 
 def roll_notation(

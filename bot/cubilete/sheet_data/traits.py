@@ -157,6 +157,15 @@ class Traits:
             return names_in(self.parse(trait.formula))
         return {trait.link} if trait.link else set()
 
+    def behind(self, names: Iterable[str]) -> set[str]:
+        """These traits, those that they need, and so on."""
+        found, waiting = set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in found and name in self._by_name:
+                found.add(name)
+                waiting += self.needs(self._by_name[name])
+        return found
+
     def checked(self) -> "Traits":
         """These traits, if they are few enough and all have a value. Call it before saving."""
         if len(self) > limits.TRAITS:

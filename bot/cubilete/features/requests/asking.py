@@ -19,6 +19,7 @@ from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.store import calls as stored
 from cubilete.store import rolls, tables
+from cubilete.systems.system import System
 
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _EVERYONE = {"@everyone", "@here", "everyone", "all", "todos"}
@@ -63,14 +64,7 @@ def request(
         asked=asked,
         difficulty=difficulty,
         modifier=modifier,
-        seats=tuple(
-            Seat(
-                p.id,
-                p.name,
-                before=answers.snapshot(ctx, rules, asked, characters.active(ctx, p.id)),
-            )
-            for p in people
-        ),
+        seats=tuple(Seat(p.id, p.name) if silent else _seat(ctx, rules, asked, p) for p in people),
         open_to_all=not named,
         successes=successes,
         attempts=attempts,
@@ -84,6 +78,12 @@ def request(
         return actions.see(ctx, routes.See(made.number))
     secret = made.hidden or any(part and part.secret for part in (difficulty, modifier, made.rival))
     return calls.discreetly(ctx, actions.fresh_card(ctx, made.number), secret=secret)
+
+
+def _seat(ctx: Context, system: System, asked: str, person: Person) -> Seat:
+    """For someone who answers later, by when their sheet may have changed."""
+    before = answers.snapshot(ctx, system, asked, characters.active(ctx, person.id))
+    return Seat(person.id, person.name, before=before)
 
 
 def _with_rivals_roll(ctx: Context, made: Request) -> Request:
