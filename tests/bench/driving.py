@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 import re
 import signal
 import statistics
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from tests.support.loopback import DEFERRED, Loopback
 
-IN_FLIGHT, PAIRS, SECONDS = 50, 5, 1.5
+IN_FLIGHT, PAIRS, SECONDS = 50, 21, 0.75
 
 
 class Driver:
@@ -19,6 +20,7 @@ class Driver:
 
     def __init__(self, discord, bot, seats):
         self.discord, self.bot, self._seats = discord, bot, itertools.cycle(seats)
+        self.answered = 0
 
     async def send(self, name, options):
         user, channel = next(self._seats)
@@ -29,6 +31,7 @@ class Driver:
             await done.answered(2)
         del self.discord.exchanges[done.payload["token"]]
         assert done.messages[-1]["embeds"], done.text
+        self.answered += 1
         return done
 
     async def roll(self):
@@ -60,6 +63,19 @@ class Driver:
             sent.append(asyncio.create_task(wait(time.perf_counter())))
         return await asyncio.gather(*sent)
 
+    def spent(self):
+        """The commands answered so far, and the processor seconds of the loop and of the rest."""
+        pid = self.bot.process.pid
+        whole, loop = (
+            sum(map(int, Path(f"{of}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+            for of in (f"/proc/{pid}", f"/proc/{pid}/task/{pid}")
+        )
+        return self.answered, loop, whole - loop
+
+    def cost_since(self, before):
+        count, loop, rest = (now - then for now, then in zip(self.spent(), before, strict=True))
+        return f"{loop / count * 1e6:,.0f} + {max(rest, 0) / count * 1e6:,.0f} µs"
+
     def megabytes(self, kind="VmRSS"):
         status = Path(f"/proc/{self.bot.process.pid}/status").read_text()
         return round(int(re.search(rf"{kind}:\s+(\d+)", status)[1]) * 1024 / 1e6)
@@ -79,14 +95,18 @@ async def running(folder, url, seats):
 
 
 async def share(first, second):
-    """The rate of one as a share of the other's, from alternating runs."""
+    """The rate of one as a share of the other's. The runs are short, since the machine drifts."""
     pairs = [(await first(), await second()) for _ in range(PAIRS)]
-    ratios = sorted(ours / theirs for ours, theirs in pairs)
+    low, median, high = statistics.quantiles((ours / theirs for ours, theirs in pairs), n=4)
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-    return (
-        f"{statistics.median(ratios):.2f} ({ratios[0]:.2f}–{ratios[-1]:.2f}); "
-        f"{ours:,.0f} and {theirs:,.0f} a second"
-    )
+    return f"{median:.2f} ({low:.2f}–{high:.2f}); {ours:,.0f} and {theirs:,.0f} a second"
+
+
+async def compare(label, first, second):
+    """Reports one bot's rolls against another's, and what a roll cost each of them."""
+    before = first.spent(), second.spent()
+    measured = await share(first.flood, second.flood)
+    report(label, measured, f"{first.cost_since(before[0])}; {second.cost_since(before[1])}")
 
 
 def percentiles(seconds):

@@ -5,7 +5,7 @@ import statistics
 import time
 
 from tests.bench import seeding
-from tests.bench.driving import percentiles, report, running, share
+from tests.bench.driving import compare, percentiles, report, running, share
 from tests.bench.seeding import SEATS, seated
 
 
@@ -14,7 +14,7 @@ async def throughput(folder):
         running(folder, await seated(folder), SEATS) as ours,
         running(folder, None, SEATS) as nothing,
     ):
-        report("Throughput, against the do-nothing bot", await share(ours.flood, nothing.flood))
+        await compare("Throughput, against the do-nothing bot", ours, nothing)
 
 
 async def postgres(folder):
@@ -25,7 +25,7 @@ async def postgres(folder):
         running(folder, await seated(folder, seats, postgres=True), seats) as remote,
         running(folder, await seated(folder, seats), seats) as local,
     ):
-        report("PostgreSQL, against SQLite", await share(remote.flood, local.flood))
+        await compare("PostgreSQL, against SQLite", remote, local)
 
 
 async def attack(folder):
