@@ -82,11 +82,10 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(folder, url, seats):
-    """Cubilete on this database, or the do-nothing bot if there is none. Warmed up."""
+async def running(folder, url, seats, module="cubilete"):
+    """A bot on this database, warmed up."""
     async with Loopback(folder, checking=False) as discord:
-        module = "cubilete" if url else "tests.bench.nothing_bot"
-        bot = await discord.start_bot(url or "", module=module, BACKUPS=0)
+        bot = await discord.start_bot(url, module=module, BACKUPS=0)
         driver = Driver(discord, bot, seats)
         await driver.flood(count=len(seats))
         yield driver

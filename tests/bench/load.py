@@ -12,9 +12,11 @@ from tests.bench.seeding import SEATS, seated
 async def throughput(folder):
     async with (
         running(folder, await seated(folder), SEATS) as ours,
-        running(folder, None, SEATS) as nothing,
+        running(folder, await seated(folder), SEATS, "tests.bench.ready_bot") as ready,
+        running(folder, "", SEATS, "tests.bench.nothing_bot") as nothing,
     ):
         await compare("Throughput, against the do-nothing bot", ours, nothing)
+        await compare("The same, with a ready reply in place of the action", ready, nothing)
 
 
 async def postgres(folder):

@@ -1,0 +1,17 @@
+"""Cubilete without its actions or its database: every command gets the first one's reply."""
+
+from cubilete import cli
+from cubilete.engine import Engine
+
+work_out, replies = Engine.command, []
+
+
+async def ready_reply(*arguments):
+    if not replies:
+        replies.append(await work_out(*arguments))
+    return replies[0]
+
+
+if __name__ == "__main__":
+    Engine.command = ready_reply
+    raise SystemExit(cli.main())
