@@ -8,10 +8,11 @@ import pytest
 from sqlalchemy import func, make_url, select
 
 from cubilete.engine import Engine
-from cubilete.model.errors import AlreadyHandledError, StoreUnavailableError, UserError
+from cubilete.model.errors import AlreadyHandledError, SetupError, StoreUnavailableError, UserError
 from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller, Services
 from cubilete.store import tables, upkeep
+from cubilete.store.copying import copy_database
 from cubilete.store.opening import open_store
 from cubilete.store.schema import handled
 from tests.support import databases
@@ -56,7 +57,8 @@ async def tapped(postgres_url):
     async with await asyncio.start_server(wire.serve, "127.0.0.1", 0) as server:
         port = server.sockets[0].getsockname()[1]
         url = wire.server.set(host="127.0.0.1", port=port, query={"sslmode": "disable"})
-        async with open_store(url.render_as_string(False)) as store:
+        wire.url = url.render_as_string(False)
+        async with open_store(wire.url) as store:
             await store.write(claimed, within=1)
             wire.queries.clear()
             yield store, wire
@@ -129,3 +131,12 @@ async def test_a_lost_connection_is_tried_again_unless_it_may_have_committed(pos
     with databases.connected(postgres_url) as other, other.cursor() as cursor:
         cursor.execute("SELECT last_roll FROM channels")
         assert cursor.fetchall() == [(1,)]
+
+
+async def test_a_copy_that_loses_its_connection_says_so(postgres_url, sqlite_url):
+    async with open_store(sqlite_url) as source:
+        await source.write(lambda db: upkeep.claim(db, 1, NOW))
+    async with tapped(postgres_url) as (_, wire):
+        wire.cut_after = b"INSERT INTO handled"
+        with pytest.raises(SetupError, match="that the server is running"):
+            await copy_database(sqlite_url, wire.url, lambda *_: None)

@@ -64,7 +64,8 @@ def _standing(url: URL, db: Connection) -> tuple[str | None, bool]:
 def _on_its_own(url: URL, begin: str, work: Callable[[Connection], T]) -> T:
     connections = Connections(url)
     try:
-        return connections.transact(begin, work)
+        # A second try could wait for hours on the lock of a first that the server has not dropped.
+        return connections.transact(begin, work, again=False)
     except Exception as error:
         cause = cause_of(error)
         if not isinstance(cause, StoreUnavailableError | psycopg2.Error):
