@@ -80,6 +80,16 @@ async def test_a_silent_request_tells_only_the_gm(table):
     assert "Deke (GM) · Loses" in (await table.marta.press("Reveal")).public
 
 
+async def test_a_silent_request_that_is_reopened_points_out_a_changed_sheet(table):
+    await table.marta("/request value:sigilo silent:true", dice=SUCCESS)
+    await table.marta.press("Reveal")
+    await table.marta("/history adjust number:1 mod:+1")
+    await table.marta.press("Reopen")
+    await table.dani("/sheet set traits:Agilidad 20")
+    said = await table.dani.submit(await table.dani.press("Roll"), "agilidad", dice=SUCCESS)
+    assert "It was Agilidad 6" in said.public
+
+
 async def test_options_that_do_not_go_together(table):
     for options, expected in [
         ("attempts:3", "give its target too"),

@@ -64,26 +64,28 @@ def request(
         asked=asked,
         difficulty=difficulty,
         modifier=modifier,
-        seats=tuple(Seat(p.id, p.name) if silent else _seat(ctx, rules, asked, p) for p in people),
+        seats=tuple(Seat(person.id, person.name) for person in people),
         open_to_all=not named,
         successes=successes,
         attempts=attempts,
         rival=opposition(ctx, rules, against) if against else None,
     )
     made = _with_rivals_roll(ctx, made)
-    stored.add(ctx.db, made)
     if silent:
         made = replace(answering.roll_for_all(ctx, made), state=State.CANCELLED)
-        stored.save(ctx.db, made)
+    stored.add(ctx.db, replace(made, seats=tuple(_noted(ctx, rules, asked, s) for s in made.seats)))
+    if silent:
         return actions.see(ctx, routes.See(made.number))
     secret = made.hidden or any(part and part.secret for part in (difficulty, modifier, made.rival))
     return calls.discreetly(ctx, actions.fresh_card(ctx, made.number), secret=secret)
 
 
-def _seat(ctx: Context, system: System, asked: str, person: Person) -> Seat:
-    """For someone who answers later, by when their sheet may have changed."""
-    before = answers.snapshot(ctx, system, asked, characters.active(ctx, person.id))
-    return Seat(person.id, person.name, before=before)
+def _noted(ctx: Context, system: System, asked: str, seat: Seat) -> Seat:
+    """With the traits of someone who has yet to answer, since their sheet may change first."""
+    if seat.roll:
+        return seat
+    sheet = characters.active(ctx, seat.user_id)
+    return replace(seat, before=answers.snapshot(ctx, system, asked, sheet))
 
 
 def _with_rivals_roll(ctx: Context, made: Request) -> Request:
