@@ -1,23 +1,20 @@
 """A sheet's traits, and the formulas between them."""
 
 import re
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, TypeVar
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
 from cubilete.sheet_data.names import Names
+from cubilete.sheet_data.recent import Recent
 from cubilete.sheet_data.scanning import read_name
 from cubilete_rules.notation import NotationError
 from cubilete_rules.notation.evaluate import calculate
 from cubilete_rules.notation.parser import parse_arithmetic
 from cubilete_rules.notation.tree import Node, signed_names, write
-
-T = TypeVar("T")
-_RECENT = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,27 +37,6 @@ def checked_number(number: int, name: str) -> int:
     if abs(number) > limits.NUMBER:
         raise UserError("error.out_of_range", name=name, number=number, limit=limits.NUMBER)
     return number
-
-
-class Recent:
-    """What was lately worked out from one sheet, since players do the same things all evening."""
-
-    __slots__ = ("_known",)
-
-    def __init__(self) -> None:
-        self._known: dict[Hashable, Any] = {}
-
-    def get(
-        self, key: Hashable, work_out: Callable[[], T], keep: Callable[[], bool] = lambda: True
-    ) -> T:
-        found: T | None = self._known.get(key)
-        if found is None:
-            found = work_out()
-            if len(self._known) >= _RECENT:
-                self._known.clear()
-            if keep():
-                self._known[key] = found
-        return found
 
 
 class Traits:
