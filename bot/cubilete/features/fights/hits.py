@@ -1,5 +1,6 @@
 """What a hit does to its target's counters, and how exactly that is taken back."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -23,9 +24,7 @@ def dealt(ctx: Context, roll: Roll, strike: Strike, target: Sheet) -> Hit:
     """Rolls the damage, and lands it unless it must wait for its target's player."""
     fighting, kind = SYSTEMS[roll.attempt.system].fighting, damage.type_of(strike.damage)
     throw = fighting.sombra_throw(roll.faces) if fighting and fighting.sombra_throw else None
-    parsed, values = read_damage(
-        strike.damage, _fixed(strike.values), {kind or "": strike.house_rule}
-    )
+    parsed, values = _damage_of(strike.damage, strike.house_rule, strike.values)
     try:
         result = damage.roll(parsed, throw, die=ctx.die, values=values)
     except NotationError as error:
@@ -50,9 +49,12 @@ def dealt(ctx: Context, roll: Roll, strike: Strike, target: Sheet) -> Hit:
     return hit if strike.needs_consent else landed(ctx, target, hit, hit.amount or 0)
 
 
-@lru_cache(maxsize=256)  # so that they remember how the damage reads
-def _fixed(values: tuple[tuple[str, int], ...]) -> Traits:
-    return Traits(Trait(name, number) for name, number in values)
+@lru_cache(maxsize=256)  # a fight repeats the same few blows
+def _damage_of(
+    text: str, house_rule: str, values: tuple[tuple[str, int], ...]
+) -> tuple[damage.Damage, Mapping[str, int]]:
+    traits = Traits(Trait(name, number) for name, number in values)
+    return read_damage(text, traits, {damage.type_of(text) or "": house_rule})
 
 
 def landed(ctx: Context, target: Sheet, hit: Hit, amount: int) -> Hit:
