@@ -27,7 +27,8 @@ def checked_ask(ctx: Context, system: System, asked: str, user_ids: list[int]) -
 
     Lacking the trait is no error, since that player is then asked for a value.
     """
-    for sheet in [characters.active(ctx, user_id) for user_id in user_ids] or [None]:
+    theirs = (characters.active(ctx, user_id) for user_id in user_ids)
+    for sheet in theirs if user_ids else [None]:
         try:
             read_value(asked, characters.scope(ctx, sheet, npcs=False), links=system.links)
         except UnknownTraitError:
