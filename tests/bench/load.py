@@ -84,7 +84,7 @@ async def million(folder):
     await seeding.store_a_million(url)
     async with running(folder, url, SEATS) as driver:
         async with running(folder, await seated(folder), SEATS) as fresh:
-            report("Throughput, against no history", await share(driver.flood, fresh.flood))
+            await compare("Throughput, against no history", driver, fresh)
         who = {"user": seeding.REGULAR, "channel_id": seeding.CROWDED}
         for label, name, options in [
             ("A page of history", "history list", {}),
