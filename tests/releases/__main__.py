@@ -9,7 +9,7 @@ from pathlib import Path
 from cubilete.commands import HANDLERS
 from cubilete.store import migrating, upkeep
 from cubilete.store.opening import open_store
-from tests.releases import rows, scene, surface
+from tests.releases import formats, rows, scene, surface
 from tests.releases.effects import effect_of
 from tests.releases.seats import GUILD, Seats
 
@@ -52,4 +52,5 @@ if __name__ == "__main__":
     folder.mkdir()
     for name, value in recorded.items():
         (folder / f"{name}.json").write_text(readable(value) + "\n", encoding="utf-8")
-    (folder / "surface.txt").write_text("\n".join(surface.promises()) + "\n", encoding="utf-8")
+    for name, lines in (("surface", surface.promises()), ("formats", formats.promises())):
+        (folder / f"{name}.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")

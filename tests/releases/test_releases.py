@@ -13,7 +13,7 @@ from cubilete.store import migrating, sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.opening import open_store
 from cubilete.store.postgres.running import PostgresStore
-from tests.releases import rows, surface
+from tests.releases import formats, rows, surface
 from tests.releases.__main__ import record
 from tests.releases.effects import effect_of
 from tests.releases.seats import Seats
@@ -64,6 +64,14 @@ def only_as_in(old, new):
 def test_commands_settings_exports_and_the_library_only_grow(release):
     promised = (release / "surface.txt").read_text(encoding="utf-8").splitlines()
     assert set(promised) - set(surface.promises()) == set()
+
+
+@pytest.mark.parametrize(
+    "held", sorted(Path(__file__).parent.glob("r*/formats.txt")), ids=lambda path: path.parent.name
+)
+def test_stored_fields_keep_their_defaults_and_routes_their_order(held):
+    promised = held.read_text(encoding="utf-8").splitlines()
+    assert set(promised) - set(formats.promises()) == set()
 
 
 async def test_its_database_gives_the_same_exports(release, store):
