@@ -11,7 +11,7 @@ import cubilete
 from cubilete.commands import COMMANDS, HANDLERS
 from cubilete.language.i18n import LANGUAGES, Words, catalogue
 from cubilete.systems import SYSTEMS
-from cubilete.terminal.parsing import find_command, split_options
+from cubilete.terminal.command_line import find_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS
 from cubilete_rules import Outcome, Reason
 from cubilete_rules.notation import Problem

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from cubilete.features.history.fields import FIELDS
-from cubilete.operating import config
+from cubilete.operations import config
 from cubilete.sheet_data import native
-from cubilete.terminal.parsing import find_command, split_options
+from cubilete.terminal.command_line import find_command, split_options
 from cubilete_rules import notation
 from tests.support import reference
 from tests.support.terminal import piped

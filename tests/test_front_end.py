@@ -2,9 +2,9 @@
 
 import asyncio
 
-from cubilete.discord_app import rendering
+from cubilete.discord_app import layout
 from cubilete.discord_app.command_mentions import CommandMentions
-from cubilete.discord_app.taking_turns import Typists
+from cubilete.discord_app.queues import Typists
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup
 from cubilete.model.reply import Card, Reply, whisper
@@ -15,7 +15,7 @@ WORDS = Words("en", "en")
 async def rendered(reply, ids=None):
     mentions = CommandMentions()
     mentions.learn({"help": 2**60, "sheet": 5} if ids is None else ids)
-    return await rendering.message(reply, 1, WORDS, mentions)
+    return await layout.message(reply, 1, WORDS, mentions)
 
 
 async def test_two_cards_share_one_limit_and_the_rest_is_attached():

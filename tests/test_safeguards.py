@@ -8,10 +8,10 @@ from cubilete.discord_app.gate import Gate
 from cubilete.engine import Engine
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Person, Place
-from cubilete.operating.config import Settings
-from cubilete.operating.logs import DiscreetFormatter
+from cubilete.operations.config import Settings
+from cubilete.operations.logs import DiscreetFormatter
 from cubilete.play.context import Caller, Services
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 
 
 async def test_an_unexpected_error_gets_a_reference_and_logs_no_secret(database_url, caplog):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from cubilete.language.i18n import LANGUAGES, Words, language_of
 from cubilete.model.errors import SetupError
-from cubilete.operating.config import Settings, load_settings
-from cubilete.operating.logs import redact, start_logging
+from cubilete.operations.config import Settings, load_settings
+from cubilete.operations.logs import redact, start_logging
 
 
 def _faces(text: str) -> list[int]:
@@ -73,18 +73,18 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
     command = arguments.command or ("run" if settings.token else "play")
     start_logging(settings, quiet=command in ("play", "doctor"))
     if command == "doctor":
-        from cubilete.discord_app.running import inspect_token
-        from cubilete.operating.tasks import doctor
+        from cubilete.discord_app.process import inspect_token
+        from cubilete.operations.tasks import doctor
 
         return await doctor(settings, inspect_token)
     if settings.faults:
         raise SetupError(" ".join(settings.faults))
     if command == "run":
-        from cubilete.discord_app.running import run_bot
+        from cubilete.discord_app.process import run_bot
 
         await run_bot(settings)
     elif command == "play":
-        from cubilete.terminal.playing import play
+        from cubilete.terminal.play import play
 
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
         language = arguments.lang or language_of(locale)
@@ -92,7 +92,7 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
             print(Words(language, language).plain("terminal.no_token"), file=sys.stderr)
         await play(settings.database_url, language, arguments.dice)
     else:
-        from cubilete.operating.tasks import back_up, copy
+        from cubilete.operations.tasks import back_up, copy
 
         if arguments.task == "backup":
             back_up(settings, arguments.path)

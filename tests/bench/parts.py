@@ -10,7 +10,7 @@ from cubilete.discord_app import charts
 from cubilete.engine import Engine
 from cubilete.play.context import Services
 from cubilete.sheet_data.traits import Trait, Traits
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from cubilete_rules import notation, odds
 from tests.bench.seeding import add_sheet, caller
 from tests.support.second_opinion import d20

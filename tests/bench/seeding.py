@@ -14,7 +14,7 @@ from cubilete.play.context import Caller, Services
 from cubilete.sheet_data.sheet import Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store import rolls, schema, sheets, tables
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from cubilete.systems import SYSTEMS
 from tests.support import databases
 from tests.support.loopback import GUILD

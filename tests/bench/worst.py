@@ -15,7 +15,7 @@ from cubilete.play.context import Services
 from cubilete.sheet_data.sheet import Counter, Weapon
 from cubilete.sheet_data.traits import Trait, Traits
 from cubilete.store import calls, rolls, sheets, tables
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from tests.bench.seeding import GM, add_sheet, run
 from tests.support.loopback import GUILD
 from tests.support.workbooks import workbook

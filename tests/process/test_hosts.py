@@ -14,9 +14,9 @@ from datetime import date
 import pytest
 
 from cubilete.model.errors import SetupError
-from cubilete.operating import backups, whereabouts
-from cubilete.operating.config import load_settings, read_settings
-from cubilete.store import sqlite_file
+from cubilete.operations import backups, whereabouts
+from cubilete.operations.config import load_settings, read_settings
+from cubilete.store.sqlite import file as sqlite_file
 from tests.support.processes import ROOT, SETTINGS, TOKEN, Program, eventually
 
 ROLL = ("sombra", {"ref": "12"})
@@ -175,4 +175,4 @@ for module in pkgutil.walk_packages(cubilete.__path__, "cubilete."):
         print(importlib.import_module(module.name).__name__)
 """
     imported = subprocess.check_output([sys.executable, "-c", everything_else], text=True).split()
-    assert {"cubilete.discord_app.running", "cubilete.store.copying"} <= set(imported)
+    assert {"cubilete.discord_app.process", "cubilete.store.transfer"} <= set(imported)

@@ -10,10 +10,10 @@ from sqlalchemy import func, select, update
 
 from cubilete.discord_app.client import Bot
 from cubilete.engine import Engine
-from cubilete.operating.config import Settings
+from cubilete.operations.config import Settings
 from cubilete.play.context import Services
 from cubilete.store import schema
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from tests.support.loopback import GUILD
 from tests.support.payloads import USE_EXTERNAL_APPS
 from tests.support.processes import TOKEN, eventually

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from cubilete.commands import HANDLERS
-from cubilete.store import migrating, upkeep
-from cubilete.store.opening import open_store
+from cubilete.store import migrations, upkeep
+from cubilete.store.backends import open_store
 from tests.releases import formats, rows, scene, surface
 from tests.releases.effects import effect_of
 from tests.releases.seats import GUILD, Seats
@@ -44,7 +44,7 @@ async def record(database_url):
 
 
 if __name__ == "__main__":
-    folder = Path(__file__).parent / "".join(["r", migrating.revisions()[-1], *sys.argv[1:]])
+    folder = Path(__file__).parent / "".join(["r", migrations.revisions()[-1], *sys.argv[1:]])
     if folder.exists():
         sys.exit(f"{folder.name} exists. For another release on that schema, give a suffix.")
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,7 +9,7 @@ from cubilete.features.sheets.files import Upload
 from cubilete.model.reply import Form
 from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller, Services
-from cubilete.terminal.parsing import find_command, read_options
+from cubilete.terminal.command_line import find_command, read_options
 from cubilete_rules import ScriptedDie
 
 CHANNEL, THREAD, SEPARATE, UNSET, JOINED, GUILD = 200, 201, 202, 300, 400, 100

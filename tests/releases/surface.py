@@ -11,8 +11,8 @@ from cubilete import cli
 from cubilete.commands import COMMANDS
 from cubilete.features.history.fields import FIELDS
 from cubilete.language.i18n import shown_name
-from cubilete.operating import config
-from cubilete.terminal.parsing import shown_command
+from cubilete.operations import config
+from cubilete.terminal.command_line import shown_command
 
 
 def promises():

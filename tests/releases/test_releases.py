@@ -9,10 +9,11 @@ from sqlalchemy import text
 
 from cubilete.commands import HANDLERS
 from cubilete.sheet_data import native
-from cubilete.store import migrating, sqlite_file
+from cubilete.store import migrations
 from cubilete.store.address import parse_address
-from cubilete.store.opening import open_store
-from cubilete.store.postgres.running import PostgresStore
+from cubilete.store.backends import open_store
+from cubilete.store.postgres.store import PostgresStore
+from cubilete.store.sqlite import file as sqlite_file
 from tests.releases import formats, rows, surface
 from tests.releases.__main__ import record
 from tests.releases.effects import effect_of
@@ -37,7 +38,7 @@ async def store(release, database_url):
     """The release's database, opened by today's code."""
 
     def write(db):
-        migrating.upgrade(db, to=release.name[1:5])
+        migrations.upgrade(db, to=release.name[1:5])
         rows.restore(db, recorded(release, "database"))
 
     address = parse_address(database_url)

@@ -11,10 +11,11 @@ from sqlalchemy import text
 
 from cubilete.model.errors import SetupError
 from cubilete.model.tables import Place
-from cubilete.store import migrating, sheets, sqlite_file, tables
-from cubilete.store.copying import copy_database
-from cubilete.store.opening import inspect_store, open_store
+from cubilete.store import migrations, sheets, tables
+from cubilete.store.backends import inspect_store, open_store
 from cubilete.store.schema import metadata
+from cubilete.store.sqlite import file as sqlite_file
+from cubilete.store.transfer import copy_database
 from tests.support.game import open_game
 
 NEXT_MIGRATION = """
@@ -56,7 +57,7 @@ async def played(sqlite_url, tmp_path):
 
 
 def with_next_migration(path, then=""):
-    scripts = shutil.copytree(migrating.SCRIPTS, path.parent / "scripts")
+    scripts = shutil.copytree(migrations.SCRIPTS, path.parent / "scripts")
     [(head,)] = query(path, "SELECT * FROM alembic_version")
     (scripts / "versions" / "r9000_next.py").write_text(NEXT_MIGRATION.format(head=head, then=then))
     return scripts
@@ -71,8 +72,8 @@ async def test_the_migrations_build_the_schema_that_the_queries_expect(database_
 
 
 def test_the_migration_files_are_named_after_their_revisions():
-    newest_first = ScriptDirectory(migrating.SCRIPTS).walk_revisions()
-    assert [script.revision for script in newest_first] == migrating.revisions()[::-1]
+    newest_first = ScriptDirectory(migrations.SCRIPTS).walk_revisions()
+    assert [script.revision for script in newest_first] == migrations.revisions()[::-1]
 
 
 async def test_a_failed_job_is_undone_without_harming_those_committed_with_it(database_url):

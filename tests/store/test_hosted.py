@@ -13,7 +13,7 @@ from sqlalchemy import make_url, text
 from cubilete.model.errors import SetupError
 from cubilete.model.tables import Place
 from cubilete.store import tables
-from cubilete.store.opening import inspect_store, open_store
+from cubilete.store.backends import inspect_store, open_store
 from tests.support import databases
 from tests.support.game import open_game
 from tests.support.processes import eventually

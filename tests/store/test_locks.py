@@ -10,8 +10,8 @@ from sqlalchemy import make_url, text
 
 from cubilete.model.errors import StoreUnavailableError
 from cubilete.model.tables import Place, Table
-from cubilete.store import tables, waiting
-from cubilete.store.opening import open_store
+from cubilete.store import locks, tables
+from cubilete.store.backends import open_store
 from tests.support import databases
 
 
@@ -81,7 +81,7 @@ async def test_waiting_for_locked_tables_leaves_the_others_free(postgres_url):
 
 
 async def test_every_waiter_gives_up_in_its_own_time_and_changes_nothing(database_url, monkeypatch):
-    monkeypatch.setattr(waiting, "WAIT_SECONDS", 0.3)
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0.3)
     async with open_store(database_url) as store:
         if "postgres" in database_url:
             holder, lock = databases.connected(database_url), "BEGIN; LOCK channels"

@@ -12,9 +12,9 @@ from cubilete.model.errors import AlreadyHandledError, SetupError, StoreUnavaila
 from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller, Services
 from cubilete.store import tables, upkeep
-from cubilete.store.copying import copy_database
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from cubilete.store.schema import handled
+from cubilete.store.transfer import copy_database
 from tests.support import databases
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)

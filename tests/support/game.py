@@ -15,12 +15,12 @@ from sqlalchemy import select
 from cubilete.discord_app.client import Bot
 from cubilete.engine import Engine
 from cubilete.model.tables import Person, Place
-from cubilete.operating.config import Settings
+from cubilete.operations.config import Settings
 from cubilete.play.context import Caller, Services
 from cubilete.play.options import Kind
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from cubilete.store.schema import gms
-from cubilete.terminal.parsing import find_command, split_options
+from cubilete.terminal.command_line import find_command, split_options
 from cubilete_rules import ScriptedDie
 from tests.support import discord_limits
 from tests.support.said import Said, controls, is_private

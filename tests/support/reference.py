@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cubilete.commands import COMMANDS
 from cubilete.language.i18n import catalogue, shown_name
-from cubilete.terminal.parsing import shown_command
+from cubilete.terminal.command_line import shown_command
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 MARK = "<!-- The rest is written by: python -m tests.support.reference -->\n"

@@ -4,8 +4,8 @@ from rich.console import Console
 
 from cubilete.engine import Engine
 from cubilete.play.context import Services
-from cubilete.store.opening import open_store
-from cubilete.terminal.playing import Script
+from cubilete.store.backends import open_store
+from cubilete.terminal.play import Script
 from cubilete.terminal.session import Session
 from cubilete_rules import ScriptedDie
 

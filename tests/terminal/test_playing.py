@@ -11,9 +11,9 @@ from rich.console import Console
 
 from cubilete.engine import Engine
 from cubilete.play.context import Services
-from cubilete.store.opening import open_store
-from cubilete.terminal.parsing import find_command, split_options
-from cubilete.terminal.prompting import SlashCompleter
+from cubilete.store.backends import open_store
+from cubilete.terminal.command_line import find_command, split_options
+from cubilete.terminal.prompt import SlashCompleter
 from cubilete.terminal.session import Session
 from tests.support.fighters import ARTURO, MATON
 from tests.support.game import open_game

@@ -11,17 +11,17 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from cubilete.discord_app import application, incoming, slash
+from cubilete.discord_app import application, interactions, slash
+from cubilete.discord_app.command_sync import listed_commands, sync_commands
 from cubilete.discord_app.gate import Gate
 from cubilete.discord_app.housekeeping import Housekeeping
 from cubilete.discord_app.lateness import ANSWER_SECONDS
-from cubilete.discord_app.responding import CONNECTIONS, Desk, Responder
-from cubilete.discord_app.syncing import listed_commands, sync_commands
-from cubilete.discord_app.taking_turns import CardQueues, Typists
+from cubilete.discord_app.queues import CardQueues, Typists
+from cubilete.discord_app.responder import CONNECTIONS, Desk, Responder
 from cubilete.engine import Engine, unexpected
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Choice, Reply
-from cubilete.operating.config import Settings
+from cubilete.operations.config import Settings
 from cubilete.play.context import Caller
 from cubilete.play.wiring import Command
 
@@ -84,7 +84,7 @@ class Bot(discord.AutoShardedClient):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        custom_id, values = incoming.pressed(interaction)
+        custom_id, values = interactions.pressed(interaction)
         await self._serve(
             interaction, "press", lambda caller: self.engine.press(caller, custom_id, values)
         )
@@ -92,7 +92,7 @@ class Bot(discord.AutoShardedClient):
     async def _command(
         self, interaction: discord.Interaction, command: Command, given: dict[str, Any]
     ) -> None:
-        options = incoming.options_of(interaction, command, given)
+        options = interactions.options_of(interaction, command, given)
         await self._serve(
             interaction,
             command.name,
@@ -107,7 +107,7 @@ class Bot(discord.AutoShardedClient):
     ) -> None:
         if self.gate.is_repeat(interaction.id):
             return
-        started, caller = time.perf_counter(), incoming.caller_of(interaction)
+        started, caller = time.perf_counter(), interactions.caller_of(interaction)
         responder = Responder(interaction, caller, self._desk)
         if refusal := self.gate.refusal(caller.person.id):
             with suppress(TimeoutError):
@@ -152,13 +152,13 @@ class Bot(discord.AutoShardedClient):
     ) -> list[Choice]:
         if self.gate.refusal(None):
             return []
-        caller = incoming.caller_of(interaction)
+        caller = interactions.caller_of(interaction)
         given = {
             name: value
             for name, value in interaction.namespace
             if not isinstance(value, discord.Attachment)
         }
-        options = incoming.options_of(interaction, command, given)
+        options = interactions.options_of(interaction, command, given)
         return await self._typists.complete(
             caller.person.id, lambda: self.engine.complete(caller, command.name, focused, options)
         )
@@ -170,7 +170,7 @@ class Bot(discord.AutoShardedClient):
         if interaction.type is discord.InteractionType.autocomplete:
             await interaction.response.autocomplete([])
             return
-        caller = incoming.caller_of(interaction)
+        caller = interactions.caller_of(interaction)
         stale = isinstance(
             error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch
         )

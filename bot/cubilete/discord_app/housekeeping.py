@@ -10,8 +10,8 @@ import discord
 from cachetools import LRUCache
 
 from cubilete.model.errors import StoreUnavailableError
-from cubilete.operating import backups
-from cubilete.operating.config import Settings
+from cubilete.operations import backups
+from cubilete.operations.config import Settings
 from cubilete.play.context import Services
 from cubilete.store import Connection, upkeep
 

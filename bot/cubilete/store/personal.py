@@ -30,7 +30,7 @@ from cubilete.store import Store, anonymous, calls, turns
 from cubilete.store import rolls as history
 from cubilete.store.anonymous import Forgotten
 from cubilete.store.columns import row_of
-from cubilete.store.erasing import LARGE_ROWS_A_STEP, ROWS_A_STEP
+from cubilete.store.erasure import LARGE_ROWS_A_STEP, ROWS_A_STEP
 from cubilete.store.schema import (
     channels,
     contests,

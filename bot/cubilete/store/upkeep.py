@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from cubilete.model import limits
 from cubilete.model.errors import AlreadyHandledError
-from cubilete.store import erasing
+from cubilete.store import erasure
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import (
     channels,
@@ -79,7 +79,7 @@ def sweep(
 def expire_some(db: Connection, now: datetime) -> bool:
     """One short step in deleting old bookkeeping. True while more is left."""
     kept = (handled, _HANDLED_KEPT), (drafts, _DRAFTS_KEPT)
-    return erasing.delete_some(db, [(table, table.c.time < now - age) for table, age in kept])
+    return erasure.delete_some(db, [(table, table.c.time < now - age) for table, age in kept])
 
 
 def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
@@ -90,11 +90,11 @@ def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
     its_channels = select(channels.c.id).where(channels.c.guild_id == guild_id)
     its_tables = select(tables.c.id).where(tables.c.guild_id == guild_id)
     everything = [
-        *((table, table.c.channel_id.in_(its_channels)) for table in (*erasing.HISTORY, drafts)),
+        *((table, table.c.channel_id.in_(its_channels)) for table in (*erasure.HISTORY, drafts)),
         (sheets, sheets.c.table_id.in_(its_tables)),
         *((table, table.c.guild_id == guild_id) for table in (channels, tables)),
     ]
-    if erasing.delete_some(db, everything):
+    if erasure.delete_some(db, everything):
         return True
     db.execute(delete(guilds).where(its_row))
     return False

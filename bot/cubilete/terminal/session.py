@@ -17,8 +17,8 @@ from cubilete.model.routes import Route
 from cubilete.model.tables import Person, Place
 from cubilete.play.context import Caller
 from cubilete.sheet_data.names import Names, checked_name
-from cubilete.terminal.parsing import find_command, read_options
-from cubilete.terminal.printing import Printer
+from cubilete.terminal.command_line import find_command, read_options
+from cubilete.terminal.printer import Printer
 from cubilete_rules import ScriptedDie
 
 Ask = Callable[[Field], Awaitable[str | None]]

@@ -17,7 +17,7 @@ from cubilete.model.tables import ANYONE, Person, Place, Table
 from cubilete.model.views import ContestView, RequestView, RollView
 from cubilete.play import calls, characters, parts, questions
 from cubilete.play.context import Context, Job
-from cubilete.store import erasing, rolls, sheets, tables
+from cubilete.store import erasure, rolls, sheets, tables
 from cubilete_rules.sombra import Tiebreak
 
 
@@ -189,7 +189,7 @@ async def confirm_reset(job: Job, to: routes.Reset) -> Reply:
         while more:
             async with job.step():
                 more = await store.write(
-                    lambda db: erasing.reset_table(db, table_id), within=within
+                    lambda db: erasure.reset_table(db, table_id), within=within
                 )
         await store.scrub()
     announcement = Reply(words.say("table.was_reset", who=job.caller.person.name))

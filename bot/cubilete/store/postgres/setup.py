@@ -9,7 +9,7 @@ import psycopg2
 from sqlalchemy import URL, Connection
 
 from cubilete.model.errors import SetupError, StoreUnavailableError
-from cubilete.store import migrating
+from cubilete.store import migrations
 from cubilete.store.errors import cause_of
 from cubilete.store.postgres.transactions import (
     BEGIN_WRITE,
@@ -28,13 +28,13 @@ def location(url: URL) -> str:
 
 
 async def inspect(url: URL) -> str:
-    return migrating.describe(location(url), *await _look_at(url))
+    return migrations.describe(location(url), *await _look_at(url))
 
 
 async def migrate(url: URL) -> None:
     def upgrade(db: Connection) -> None:
         if not _standing(url, db)[1]:  # asked again under the lock, so that one process does it
-            migrating.upgrade(db)
+            migrations.upgrade(db)
 
     # Most starts have nothing to do, and then do not stop the processes that are running.
     if not (await _look_at(url))[1]:
@@ -51,7 +51,7 @@ async def _look_at(url: URL) -> tuple[str | None, bool]:
 
 
 def _standing(url: URL, db: Connection) -> tuple[str | None, bool]:
-    revision, current = migrating.standing(db, f"The database {location(url)}")
+    revision, current = migrations.standing(db, f"The database {location(url)}")
     may_create = "SELECT has_schema_privilege(current_schema(), 'CREATE')"
     if not current and not db.exec_driver_sql(may_create).scalar():
         raise SetupError(

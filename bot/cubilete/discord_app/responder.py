@@ -9,11 +9,11 @@ from typing import TypeVar
 import discord
 from discord.utils import utcnow
 
-from cubilete.discord_app import rendering, retrying
+from cubilete.discord_app import layout, retries
 from cubilete.discord_app.command_mentions import CommandMentions
 from cubilete.discord_app.lateness import DiscordClock
-from cubilete.discord_app.rendering import Message
-from cubilete.discord_app.retrying import FAILURES, already_acknowledged, persistently
+from cubilete.discord_app.layout import Message
+from cubilete.discord_app.retries import FAILURES, already_acknowledged, persistently
 from cubilete.engine import Engine
 from cubilete.language.i18n import Words
 from cubilete.language.markup import join
@@ -39,7 +39,7 @@ class Desk:
     async def first_response(self, send: Callable[[], Awaitable[T]]) -> T:
         """A try is timed once it has a connection, or in a burst all would time out and requeue."""
         async with self.connections:
-            return await persistently(send, retrying.FIRST_RESPONSE)
+            return await persistently(send, retries.FIRST_RESPONSE)
 
 
 class Responder:
@@ -91,7 +91,7 @@ class Responder:
 
     def _log_failure(self, doing: str, error: Exception) -> None:
         log.warning(
-            "Could not %s interaction %s: %s", doing, self._interaction.id, retrying.why(error)
+            "Could not %s interaction %s: %s", doing, self._interaction.id, retries.why(error)
         )
 
     def _start_deferring(self) -> None:
@@ -130,10 +130,10 @@ class Responder:
                 whisper(self._words.mistake(UserError("error.form_too_late")))
             )
         interaction = self._interaction
-        modal = rendering.modal(form, self._caller.place.channel_id, interaction.id)
+        modal = layout.modal(form, self._caller.place.channel_id, interaction.id)
         try:
             await persistently(
-                lambda: interaction.response.send_modal(modal), retrying.FIRST_RESPONSE
+                lambda: interaction.response.send_modal(modal), retries.FIRST_RESPONSE
             )
         except FAILURES as error:
             if not already_acknowledged(error):
@@ -146,7 +146,7 @@ class Responder:
         caller, send, delivered = self._caller, self._send_first, True
         reply: Reply | None = first
         while reply:
-            message = await rendering.message(
+            message = await layout.message(
                 reply, caller.place.channel_id, self._words, self._desk.mentions
             )
             try:
@@ -199,14 +199,14 @@ class Responder:
         # An earlier try went through after all, and only its receipt was lost.
         if not reply.posted:
             return None
-        return (await persistently(self._interaction.original_response, retrying.EDIT)).id
+        return (await persistently(self._interaction.original_response, retries.EDIT)).id
 
     async def _edit(self, message: Message) -> int | None:
         """The placeholder, or the pressed card. None if that failed."""
         try:
             edited = await persistently(
                 lambda: self._interaction.edit_original_response(**message.as_edit()),
-                retrying.UPLOAD if message.files else retrying.EDIT,
+                retries.UPLOAD if message.files else retries.EDIT,
             )
         except FAILURES as error:
             self._log_failure("edit the reply to", error)
@@ -219,7 +219,7 @@ class Responder:
             lambda: self._interaction.followup.send(
                 **message.as_new(), ephemeral=reply.private, wait=True
             ),
-            retrying.UPLOAD if message.files else retrying.FOLLOW_UP,
+            retries.UPLOAD if message.files else retries.FOLLOW_UP,
         )
         # A follow-up fills a placeholder that is still waiting, and takes its privacy.
         swallowed = self._placeholder_is_private and sent.flags.ephemeral

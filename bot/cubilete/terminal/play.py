@@ -10,7 +10,7 @@ from cubilete.engine import Engine
 from cubilete.language.i18n import Words
 from cubilete.model.reply import Field
 from cubilete.play.context import Services
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 from cubilete.terminal.session import Session
 from cubilete_rules import ScriptedDie, system_die
 
@@ -47,7 +47,7 @@ async def play(database_url: str, language: str, faces: list[int] | None) -> Non
         words = Words(language, language)
         print(words.plain("terminal.database", location=store.location), file=sys.stderr)
         if sys.stdin.isatty():
-            from cubilete.terminal.prompting import ask, converse
+            from cubilete.terminal.prompt import ask, converse
 
             await converse(Session(engine, language, Console(highlight=False), partial(ask, words)))
         else:

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from sqlalchemy import URL, Connection
 
-from cubilete.store import waiting
+from cubilete.store import locks
+from cubilete.store.locks import Turns, holding
 from cubilete.store.postgres import setup
 from cubilete.store.postgres.transactions import (
     BEGIN_WRITE,
@@ -16,7 +17,6 @@ from cubilete.store.postgres.transactions import (
     Connections,
     LockedError,
 )
-from cubilete.store.waiting import Turns, holding
 
 T = TypeVar("T")
 _READERS, _WRITERS = 4, 6
@@ -57,7 +57,7 @@ class _Lane:
 
     def _in_time(self, begin: str, work: Callable[[Connection], T], until: float) -> T:
         if time.monotonic() >= until:
-            raise waiting.gave_up()
+            raise locks.gave_up()
         return self._connections.transact(begin, work)
 
     def close(self) -> None:
@@ -75,14 +75,14 @@ class PostgresStore:
         self._reading, self._writing, self._tables = Turns(), Turns(), Turns()
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
-        until = waiting.deadline()
+        until = locks.deadline()
         async with holding(self._reading[by], until):
             return await self._readers.run(_BEGIN_READ, work, until)
 
     async def write(
         self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
     ) -> T:
-        until = waiting.deadline()
+        until = locks.deadline()
         lock = LOCK_ALL if within is None else _LOCK_TABLE.format(within)
         async with holding(self._writing[by], until), holding(self._tables[within or 0], until):
             return await self._writers.run(f"{BEGIN_WRITE}; {_BRIEFLY}; {lock}", work, until)

@@ -15,11 +15,11 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from cubilete.model.errors import StoreUnavailableError
-from cubilete.store import waiting
-from cubilete.store.checkpoints import Checkpoints
+from cubilete.store import locks
 from cubilete.store.errors import cause_of
-from cubilete.store.sqlite_file import connect_to, driver_of, engine_for, migrate
-from cubilete.store.waiting import Turns, holding
+from cubilete.store.locks import Turns, holding
+from cubilete.store.sqlite.checkpoints import Checkpoints
+from cubilete.store.sqlite.file import connect_to, driver_of, engine_for, migrate
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -53,14 +53,14 @@ class SqliteStore:
         self._has_fragments = False
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
-        async with holding(self._reading[by], waiting.deadline()):
+        async with holding(self._reading[by], locks.deadline()):
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._reader_threads, self._read, work)
 
     async def write(
         self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
     ) -> T:
-        until = waiting.deadline()
+        until = locks.deadline()
         async with holding(self._writing[by], until):
             done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
             self._queue.append(_Queued(work, until, done))
@@ -136,7 +136,7 @@ class SqliteStore:
         now = time.monotonic()
         for queued in self._queue:
             if queued.until <= now:
-                _finish(queued.done, waiting.gave_up())
+                _finish(queued.done, locks.gave_up())
         self._queue = [queued for queued in self._queue if not queued.done.done()]
 
     async def _let_the_group_fill(self) -> None:

@@ -12,9 +12,9 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from cubilete.model.errors import SetupError
-from cubilete.store import migrating
+from cubilete.store import migrations
 from cubilete.store.errors import cause_of
-from cubilete.store.waiting import WAIT_SECONDS
+from cubilete.store.locks import WAIT_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ def _check(db: Connection, path: Path, scripts: Path) -> tuple[str | None, bool]
         raise SetupError(
             f"The database {path} is damaged and was left untouched. Restore a backup."
         )
-    return migrating.standing(db, f"The database {path}", scripts)
+    return migrations.standing(db, f"The database {path}", scripts)
 
 
 def inspect(path: Path) -> str:
@@ -82,12 +82,12 @@ def inspect(path: Path) -> str:
         if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
             raise PermissionError(f"cannot write to {nearest}")
         if nearest != path:
-            return migrating.describe(str(path), None, False)
+            return migrations.describe(str(path), None, False)
         with connect_to(path, "query_only = ON") as db:
-            return migrating.describe(str(path), *_check(db, path, migrating.SCRIPTS))
+            return migrations.describe(str(path), *_check(db, path, migrations.SCRIPTS))
 
 
-def migrate(path: Path, scripts: Path = migrating.SCRIPTS) -> None:
+def migrate(path: Path, scripts: Path = migrations.SCRIPTS) -> None:
     """Check the file, back it up if it needs migrating, and migrate it."""
     _check_the_library()
     with _explaining(path):
@@ -106,12 +106,12 @@ def migrate(path: Path, scripts: Path = migrating.SCRIPTS) -> None:
 def _upgrade(db: Connection, path: Path, scripts: Path) -> None:
     db.exec_driver_sql("BEGIN IMMEDIATE")
     # Asked again under the lock, in case another process has just done it.
-    revision, current = migrating.standing(db, f"The database {path}", scripts)
+    revision, current = migrations.standing(db, f"The database {path}", scripts)
     if revision and not current:
         copy = path.with_name(f"{path.name}.{revision}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak")
         back_up(path, copy)
         log.info("Backed up to %s before migrating", copy)
-    migrating.upgrade(db, scripts)
+    migrations.upgrade(db, scripts)
     if db.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise SetupError(f"Migrating {path} would leave rows with no parent. Nothing was changed.")
     db.exec_driver_sql("COMMIT")

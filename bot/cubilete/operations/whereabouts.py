@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
-from cubilete.operating.config import Settings
+from cubilete.operations.config import Settings
 from cubilete.store.address import parse_address
 
 SERVICE_FOLDER = Path("/var/lib/cubilete")  # as in deploy/cubilete.service

@@ -8,10 +8,11 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from cubilete.store import erasing, personal, rolls, sqlite, upkeep
-from cubilete.store.copying import copy_database
-from cubilete.store.opening import open_store
+from cubilete.store import erasure, personal, rolls, upkeep
+from cubilete.store.backends import open_store
 from cubilete.store.schema import metadata
+from cubilete.store.sqlite import store as sqlite_store
+from cubilete.store.transfer import copy_database
 from tests.support.campaign import HER_WORDS, PARRY, dump, play_campaign
 from tests.support.game import open_game
 
@@ -73,7 +74,7 @@ async def test_a_forgotten_name_is_in_neither_file_nor_log(
     sqlite_url, tmp_path, monkeypatch, large
 ):
     if large:
-        monkeypatch.setattr(sqlite, "_REBUILT_AT_ONCE", 0)
+        monkeypatch.setattr(sqlite_store, "_REBUILT_AT_ONCE", 0)
 
     def on_disk():
         return b"".join(file.read_bytes() for file in tmp_path.glob("cubilete.db*"))
@@ -98,7 +99,7 @@ async def test_a_forgotten_name_is_in_neither_file_nor_log(
 
 
 async def test_a_reset_leaves_only_the_tables_set_up_and_touches_no_other(campaign, monkeypatch):
-    monkeypatch.setattr(erasing, "ROWS_A_STEP", 2)
+    monkeypatch.setattr(erasure, "ROWS_A_STEP", 2)
     elsewhere = campaign.guild.create_text_channel("otra")
     await campaign.env.settle()
     await campaign.eva("/sheet create name:Berta traits:Pelea 9", at=elsewhere)
@@ -119,7 +120,7 @@ async def test_a_server_goes_in_steps_that_leave_no_contest_without_its_dice(cam
         assert len(stored["rolls"]) == len(before["rolls"]) or not stored["contests"]
         return more
 
-    monkeypatch.setattr(erasing, "ROWS_A_STEP", 2)
+    monkeypatch.setattr(erasure, "ROWS_A_STEP", 2)
     store, later, steps = campaign.store, campaign.now + timedelta(days=31), 0
     before = await store.read(dump)
     await store.write(lambda db: upkeep.left(db, campaign.guild.id, campaign.now))

@@ -7,9 +7,9 @@ from datetime import date
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
-from cubilete.operating.config import Settings
-from cubilete.store import sqlite_file
+from cubilete.operations.config import Settings
 from cubilete.store.address import parse_address
+from cubilete.store.sqlite import file as sqlite_file
 
 log = logging.getLogger(__name__)
 

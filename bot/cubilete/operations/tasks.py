@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
-from cubilete.operating import whereabouts
-from cubilete.operating.config import Settings
-from cubilete.operating.logs import redact
-from cubilete.store import sqlite_file
+from cubilete.operations import whereabouts
+from cubilete.operations.config import Settings
+from cubilete.operations.logs import redact
 from cubilete.store.address import parse_address
-from cubilete.store.copying import copy_database
-from cubilete.store.opening import inspect_store
+from cubilete.store.backends import inspect_store
+from cubilete.store.sqlite import file as sqlite_file
+from cubilete.store.transfer import copy_database
 
 
 async def doctor(

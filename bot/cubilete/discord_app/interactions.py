@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from cubilete.discord_app import tags
-from cubilete.discord_app.rendering import FORM_SERIAL
+from cubilete.discord_app.layout import FORM_SERIAL
 from cubilete.features.sheets.files import Upload
 from cubilete.language.text import clean, shorten
 from cubilete.model.errors import UserError

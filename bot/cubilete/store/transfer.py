@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, Row, Table, func, insert, literal, select, tuple_
 
 from cubilete.model.errors import SetupError
-from cubilete.store import sqlite_file
 from cubilete.store.address import parse_address
 from cubilete.store.schema import metadata
+from cubilete.store.sqlite import file as sqlite_file
 
 _PAGE = 2_000
 Progress = Callable[[str, int, int], None]

@@ -4,8 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from cubilete.store import Store, sqlite, sqlite_file
+from cubilete.store import Store
 from cubilete.store.address import parse_address
+from cubilete.store.sqlite import file as sqlite_file
+from cubilete.store.sqlite import store as sqlite
 
 
 @asynccontextmanager
@@ -16,9 +18,9 @@ async def open_store(url: str) -> AsyncIterator[Store]:
     if isinstance(address, Path):
         store = await sqlite.connect(address)
     else:
-        from cubilete.store.postgres import running
+        from cubilete.store.postgres import store as postgres
 
-        store = await running.connect(address)
+        store = await postgres.connect(address)
     try:
         yield store
     finally:

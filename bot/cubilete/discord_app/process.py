@@ -13,13 +13,13 @@ import discord
 
 from cubilete.discord_app import application
 from cubilete.discord_app.client import Bot
-from cubilete.discord_app.syncing import listed_commands
+from cubilete.discord_app.command_sync import listed_commands
 from cubilete.engine import Engine
 from cubilete.model.errors import SetupError, StoreUnavailableError
-from cubilete.operating import whereabouts
-from cubilete.operating.config import Settings
+from cubilete.operations import whereabouts
+from cubilete.operations.config import Settings
 from cubilete.play.context import Services
-from cubilete.store.opening import open_store
+from cubilete.store.backends import open_store
 
 log = logging.getLogger(__name__)
 _GRACE_SECONDS = 25
@@ -77,7 +77,7 @@ async def run_bot(settings: Settings) -> None:
         log.info("Database: %s", store.location)
         bot = await stack.enter_async_context(Bot(Engine(Services(store)), settings))
         if settings.metrics_port:
-            from cubilete.discord_app.monitoring import monitoring
+            from cubilete.discord_app.metrics import monitoring
 
             await stack.enter_async_context(
                 monitoring(bot, settings.metrics_host, settings.metrics_port)

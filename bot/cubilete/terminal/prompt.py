@@ -17,7 +17,7 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice, Field
 from cubilete.play.options import Kind, Option
 from cubilete.play.wiring import Command
-from cubilete.terminal.parsing import find_command, shown_command, split_options
+from cubilete.terminal.command_line import find_command, shown_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS, Session
 
 

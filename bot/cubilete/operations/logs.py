@@ -6,7 +6,7 @@ import traceback
 from types import TracebackType
 from urllib.parse import unquote
 
-from cubilete.operating.config import Settings
+from cubilete.operations.config import Settings
 
 _ExceptionInfo = (
     tuple[type[BaseException], BaseException, TracebackType | None] | tuple[None, None, None]

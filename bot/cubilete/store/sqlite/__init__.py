@@ -1,0 +1,1 @@
+"""SQLite: the file itself, and the store that serves it."""
