@@ -6,11 +6,11 @@ from pathlib import Path
 import cubilete
 from cubilete.discord_app.gate import Gate
 from cubilete.engine import Engine
+from cubilete.framework.context import Caller, Services
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Person, Place
 from cubilete.operations.config import Settings
 from cubilete.operations.logs import DiscreetFormatter
-from cubilete.play.context import Caller, Services
 from cubilete.store.backends import open_store
 
 
@@ -75,7 +75,7 @@ def test_no_card_takes_a_whole_record():
     whole = re.compile(r"(?:\w: |-> |\[|\| )(?:Roll|Contest|Request|TurnOrder)\b")
     cards = [
         *SOURCE.glob("features/*/*cards.py"),
-        *SOURCE.rglob("board.py"),
+        *SOURCE.rglob("state_lines.py"),
         *SOURCE.rglob("parts.py"),
     ]
     assert len(cards) > 10

@@ -1,8 +1,9 @@
 """Every feature's commands and routes, joined. Both front ends are built from these."""
 
+from cubilete.features.attacks import commands as attacks
+from cubilete.features.conditions import commands as conditions
 from cubilete.features.contests import commands as contests
 from cubilete.features.counters import commands as counters
-from cubilete.features.fights import commands as fights
 from cubilete.features.help import commands as help_
 from cubilete.features.history import commands as history
 from cubilete.features.odds import commands as odds
@@ -12,8 +13,9 @@ from cubilete.features.requests import commands as requests
 from cubilete.features.rolls import commands as rolls
 from cubilete.features.sheets import commands as sheets
 from cubilete.features.tables import commands as tables
-from cubilete.play import questions
-from cubilete.play.wiring import Command, Handler, writing
+from cubilete.features.turns import commands as turns
+from cubilete.framework import questions
+from cubilete.framework.wiring import Command, Handler, writing
 
 _FEATURES = (
     rolls,
@@ -24,7 +26,9 @@ _FEATURES = (
     history,
     odds,
     counters,
-    fights,
+    turns,
+    attacks,
+    conditions,
     party,
     privacy,
     help_,

@@ -11,6 +11,10 @@ from typing import Any
 from cachetools import LRUCache
 
 from cubilete.commands import COMMANDS, HANDLERS
+from cubilete.framework import questions
+from cubilete.framework.context import Caller, Job, Services, writes
+from cubilete.framework.options import Kind
+from cubilete.framework.wiring import Command
 from cubilete.language.i18n import Words, shown_name
 from cubilete.language.text import visible
 from cubilete.model.errors import (
@@ -22,10 +26,7 @@ from cubilete.model.errors import (
 from cubilete.model.reply import Answer, Choice, Form, Posted, Reply
 from cubilete.model.routes import Draft, Route, from_id
 from cubilete.model.tables import Mentions, Person
-from cubilete.play import calls, questions
-from cubilete.play.context import Caller, Job, Services, writes
-from cubilete.play.options import Kind
-from cubilete.play.wiring import Command
+from cubilete.play import calls, systems_question
 from cubilete_rules import ScriptError
 
 log = logging.getLogger(__name__)
@@ -108,7 +109,7 @@ async def _run(job: Job, command: Command, typed: Options) -> Answer:
     except SystemNeededError:
         kept = {k: asdict(v) if isinstance(v, Person | Mentions) else v for k, v in options.items()}
         return await job.write(
-            lambda ctx: questions.which_system(
+            lambda ctx: systems_question.which_system(
                 ctx.words,
                 partial(ChooseSystem, questions.keep(ctx, Unfinished(command.name, kept))),
             )
@@ -126,7 +127,7 @@ async def _press(job: Job, custom_id: str, values: Sequence[str]) -> Answer:
 
 
 async def _run_with_system(job: Job, to: ChooseSystem) -> Answer:
-    system = questions.system_for(to.system)
+    system = systems_question.system_for(to.system)
     kept = await job.read(lambda ctx: questions.recall(ctx, Unfinished, to.draft))
     command, options = COMMANDS[kept.command], {**kept.options, "system": system}
     for option in command.options:

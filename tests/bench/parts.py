@@ -8,8 +8,9 @@ from contextlib import suppress
 
 from cubilete.discord_app import charts
 from cubilete.engine import Engine
-from cubilete.play.context import Services
-from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.framework.context import Services
+from cubilete.model.lines import Trait
+from cubilete.sheet_data.traits import Traits
 from cubilete.store.backends import open_store
 from cubilete_rules import notation, odds
 from tests.bench.seeding import add_sheet, caller

@@ -8,11 +8,11 @@ from dataclasses import replace
 from sqlalchemy import insert, literal, select
 
 from cubilete.engine import Engine
+from cubilete.framework.context import Caller, Services
+from cubilete.model.lines import Trait, Weapon
 from cubilete.model.tables import Person, Place, Table
 from cubilete.model.turns import Condition
-from cubilete.play.context import Caller, Services
-from cubilete.sheet_data.sheet import Weapon
-from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.sheet_data.traits import Traits
 from cubilete.store import rolls, schema, sheets, tables
 from cubilete.store.backends import open_store
 from cubilete.systems import SYSTEMS

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import cache
 
 from cubilete.engine import Engine
+from cubilete.framework.context import Services
 from cubilete.model import limits
 from cubilete.model.calls import Contest
+from cubilete.model.counters import Counter
+from cubilete.model.lines import Trait, Weapon
 from cubilete.model.tables import Person, Place, Table
 from cubilete.model.turns import Condition
-from cubilete.play.context import Services
-from cubilete.sheet_data.sheet import Counter, Weapon
-from cubilete.sheet_data.traits import Trait, Traits
+from cubilete.sheet_data.traits import Traits
 from cubilete.store import calls, rolls, sheets, tables
 from cubilete.store.backends import open_store
 from tests.bench.seeding import GM, add_sheet, run

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from cubilete.framework.context import Caller
 from cubilete.model.tables import Person, Place
-from cubilete.play.context import Caller
 from tests.support.workbooks import workbook
 
 ROLL = [1, 2, 3]

@@ -10,8 +10,8 @@ from sqlalchemy import func, select, update
 
 from cubilete.discord_app.client import Bot
 from cubilete.engine import Engine
+from cubilete.framework.context import Services
 from cubilete.operations.config import Settings
-from cubilete.play.context import Services
 from cubilete.store import schema
 from cubilete.store.backends import open_store
 from tests.support.loopback import GUILD

@@ -5,10 +5,10 @@ import json
 from datetime import UTC, datetime
 
 from cubilete.engine import Engine
-from cubilete.features.sheets.files import Upload
+from cubilete.framework.context import Caller, Services
+from cubilete.framework.options import Upload
 from cubilete.model.reply import Form
 from cubilete.model.tables import Person, Place
-from cubilete.play.context import Caller, Services
 from cubilete.terminal.command_line import find_command, read_options
 from cubilete_rules import ScriptedDie
 

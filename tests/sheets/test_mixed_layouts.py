@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from cubilete.sheet_data.reader import read_text
+from cubilete.features.sheets.reader import read_text
 
 TRAITS = [
     *("Fuerza", "Agilidad", "Lógica", "Voluntad", "Pelea", "Esquiva", "Sigilo", "Iniciativa"),

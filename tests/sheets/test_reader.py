@@ -8,14 +8,16 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from cubilete.features.sheets.reader import read_changes, read_edited, read_file, read_text
 from cubilete.language.i18n import Words
 from cubilete.language.text import fold
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
+from cubilete.model.lines import Trait
 from cubilete.sheet_data import native
-from cubilete.sheet_data.reader import read_changes, read_edited, read_file, read_text
-from cubilete.sheet_data.sheet import Counter, Portable
-from cubilete.sheet_data.traits import Trait, Traits
-from cubilete.sheet_data.writing import to_csv, to_line
+from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.text_formats import to_csv, to_line
+from cubilete.sheet_data.traits import Traits
 from tests.support.cases import cases
 from tests.support.workbooks import workbook
 

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from cubilete.features.sheets.reader import read_text
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
-from cubilete.sheet_data.reader import read_text
-from cubilete.sheet_data.sheet import Counter, Sheet
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Scope
 from cubilete.sheet_data.values import has_dice, read_dice, read_value
 

@@ -8,9 +8,9 @@ import pytest
 from sqlalchemy import func, make_url, select
 
 from cubilete.engine import Engine
+from cubilete.framework.context import Caller, Services
 from cubilete.model.errors import AlreadyHandledError, SetupError, StoreUnavailableError, UserError
 from cubilete.model.tables import Person, Place
-from cubilete.play.context import Caller, Services
 from cubilete.store import tables, upkeep
 from cubilete.store.backends import open_store
 from cubilete.store.schema import handled

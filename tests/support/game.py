@@ -14,10 +14,10 @@ from sqlalchemy import select
 
 from cubilete.discord_app.client import Bot
 from cubilete.engine import Engine
+from cubilete.framework.context import Caller, Services
+from cubilete.framework.options import Kind
 from cubilete.model.tables import Person, Place
 from cubilete.operations.config import Settings
-from cubilete.play.context import Caller, Services
-from cubilete.play.options import Kind
 from cubilete.store.backends import open_store
 from cubilete.store.schema import gms
 from cubilete.terminal.command_line import find_command, split_options

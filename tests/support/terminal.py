@@ -3,7 +3,7 @@ import io
 from rich.console import Console
 
 from cubilete.engine import Engine
-from cubilete.play.context import Services
+from cubilete.framework.context import Services
 from cubilete.store.backends import open_store
 from cubilete.terminal.play import Script
 from cubilete.terminal.session import Session

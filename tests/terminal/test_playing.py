@@ -10,7 +10,7 @@ from prompt_toolkit.document import Document
 from rich.console import Console
 
 from cubilete.engine import Engine
-from cubilete.play.context import Services
+from cubilete.framework.context import Services
 from cubilete.store.backends import open_store
 from cubilete.terminal.command_line import find_command, split_options
 from cubilete.terminal.prompt import SlashCompleter

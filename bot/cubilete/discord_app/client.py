@@ -19,11 +19,11 @@ from cubilete.discord_app.lateness import ANSWER_SECONDS
 from cubilete.discord_app.queues import CardQueues, Typists
 from cubilete.discord_app.responder import CONNECTIONS, Desk, Responder
 from cubilete.engine import Engine, unexpected
+from cubilete.framework.context import Caller
+from cubilete.framework.wiring import Command
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Choice, Reply
 from cubilete.operations.config import Settings
-from cubilete.play.context import Caller
-from cubilete.play.wiring import Command
 
 log = logging.getLogger(__name__)
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)

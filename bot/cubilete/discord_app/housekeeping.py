@@ -9,10 +9,10 @@ from typing import TypeVar
 import discord
 from cachetools import LRUCache
 
+from cubilete.framework.context import Services
 from cubilete.model.errors import StoreUnavailableError
 from cubilete.operations import backups
 from cubilete.operations.config import Settings
-from cubilete.play.context import Services
 from cubilete.store import Connection, upkeep
 
 log = logging.getLogger(__name__)

@@ -10,13 +10,13 @@ from discord import app_commands
 
 from cubilete.discord_app import tags
 from cubilete.discord_app.layout import FORM_SERIAL
-from cubilete.features.sheets.files import Upload
+from cubilete.framework.context import Caller
+from cubilete.framework.options import Kind, Upload
+from cubilete.framework.wiring import Command
 from cubilete.language.text import clean, shorten
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Mentions, Person, Place
-from cubilete.play.context import Caller
-from cubilete.play.options import REASON, Kind
-from cubilete.play.wiring import Command
+from cubilete.play.options import REASON
 
 
 def person_of(user: discord.User | discord.Member | discord.Object) -> Person:

@@ -15,10 +15,10 @@ from cubilete.discord_app import application
 from cubilete.discord_app.client import Bot
 from cubilete.discord_app.command_sync import listed_commands
 from cubilete.engine import Engine
+from cubilete.framework.context import Services
 from cubilete.model.errors import SetupError, StoreUnavailableError
 from cubilete.operations import whereabouts
 from cubilete.operations.config import Settings
-from cubilete.play.context import Services
 from cubilete.store.backends import open_store
 
 log = logging.getLogger(__name__)

@@ -15,11 +15,11 @@ from cubilete.discord_app.lateness import DiscordClock
 from cubilete.discord_app.layout import Message
 from cubilete.discord_app.retries import FAILURES, already_acknowledged, persistently
 from cubilete.engine import Engine
+from cubilete.framework.context import Caller
 from cubilete.language.i18n import Words
 from cubilete.language.markup import join
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Form, Reply, whisper
-from cubilete.play.context import Caller
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

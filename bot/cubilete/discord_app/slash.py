@@ -9,11 +9,11 @@ from discord import app_commands
 from discord.app_commands import locale_str
 
 from cubilete.commands import COMMANDS
+from cubilete.framework.options import Kind, Option
+from cubilete.framework.wiring import Command
 from cubilete.language.i18n import catalogue, language_of
 from cubilete.language.text import shorten
 from cubilete.model.reply import Choice
-from cubilete.play.options import Kind, Option
-from cubilete.play.wiring import Command
 
 Run = Callable[[discord.Interaction, Command, dict[str, Any]], Awaitable[None]]
 Complete = Callable[[discord.Interaction, Command, str], Awaitable[list[Choice]]]

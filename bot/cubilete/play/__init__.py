@@ -1,1 +1,1 @@
-"""What the features share."""
+"""What the features share of the game: characters, attempts, calls, wounds and changes."""

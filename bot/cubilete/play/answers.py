@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from cubilete.framework.context import Context
 from cubilete.language.i18n import Words
 from cubilete.language.text import clean, signed
 from cubilete.model.errors import UnknownTraitError, UserError
+from cubilete.model.lines import Trait
 from cubilete.model.reply import Choice, Field, Form
 from cubilete.model.rolls import Amount, Attempt
 from cubilete.model.routes import Route
 from cubilete.model.views import VEIL
 from cubilete.play import characters
 from cubilete.play.attempts import hindered, read_hurdle, traits_used
-from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.traits import Trait
 from cubilete.sheet_data.values import read_value
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from cubilete.framework.context import Context
 from cubilete.model.errors import SystemNeededError, UserError, explain
 from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
 from cubilete.play import characters
-from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Scope
 from cubilete.sheet_data.values import has_dice, read_dice, read_value

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
+from cubilete.framework.context import Context
 from cubilete.language.markup import join, mention
 from cubilete.model import limits
 from cubilete.model.calls import Call, Contest, Request
@@ -10,7 +11,6 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Posted, Reply, whisper
 from cubilete.model.rolls import Visibility
 from cubilete.model.tables import ANYONE
-from cubilete.play.context import Context
 from cubilete.store import calls, rolls, tables
 
 C = TypeVar("C", bound=Call)

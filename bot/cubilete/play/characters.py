@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from cubilete.framework.context import Context
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
 from cubilete.model.tables import ANYONE, Person
-from cubilete.play.context import Context
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Listing, Sheet
 from cubilete.sheet_data.terms import Scope

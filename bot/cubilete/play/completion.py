@@ -1,11 +1,12 @@
 """Autocomplete. It reads through the same guards as the commands, so it shows nothing they hide."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
+from cubilete.framework.completion import LONGEST, MOST, Others, plainly
+from cubilete.framework.context import Context
 from cubilete.language.text import fold, plain_punctuation, signed
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice
@@ -13,29 +14,14 @@ from cubilete.model.rolls import Amount
 from cubilete.model.tables import Person
 from cubilete.play import characters
 from cubilete.play.attempts import hindered, make_attempt, read_hurdle, read_own_value
-from cubilete.play.context import Context
-from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Scope
 from cubilete.store import rolls, sheets
 from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.systems.system import System
 
-Others = Mapping[str, Any]
-Completer = Callable[[Context, str, Others], list[Choice]]
-"""Takes what is typed so far, and the command's other options."""
-
-MOST = 25
 _RECENT = 5
-_LONGEST = 100
-# Discord sometimes submits a label for its value. Without a chance, a label has `=`, since
-# `Pelea · 2` is a product.
-_LABEL_SUFFIX = re.compile(r" · [-+−]?\d+ · [<>]?\d+(?:[.,]\d)? ?%$| = [-+−]?\d+$")
 _LAST_TERM = re.compile(r"(.*[-+*/×·(]\s*)?(.*)")
-
-
-def without_label(text: str) -> str:
-    return _LABEL_SUFFIX.sub("", text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,11 +137,7 @@ class _Labeller:
             attempt = hindered(attempt, self.scope.own)
             chance = SYSTEMS[attempt.system].chance(attempt.stakes)
             label = f"{text} · {number} · {self.ctx.words.percent(chance)}"
-        return Choice(label, text) if len(label) <= _LONGEST else None
-
-
-def plainly(names: list[str], typed: str) -> list[Choice]:
-    return [Choice(name, name) for name in Names((n, n) for n in names).containing(typed)[:MOST]]
+        return Choice(label, text) if len(label) <= LONGEST else None
 
 
 def any_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
@@ -166,9 +148,3 @@ def any_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
 def own_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
     named = characters.distinct_names(ctx, characters.known(ctx))
     return plainly([name for name, sheet in named if characters.controls(ctx, sheet)], typed)
-
-
-def in_list(done: Sequence[str], endings: Iterable[str]) -> list[Choice]:
-    """For an option that takes a list: what is typed so far, with each way to finish it."""
-    lists = (", ".join([*done, ending]) for ending in endings)
-    return [Choice(text, text) for text in lists if len(text) <= _LONGEST]

@@ -1,21 +1,18 @@
 """Pieces that several cards share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from cubilete.language.i18n import Words, catalogue
 from cubilete.language.markup import Markup, bold, escape, join, mention
 from cubilete.language.text import added, signed
 from cubilete.model.calls import Side
-from cubilete.model.reply import Button, Reply, Tone, whisper
+from cubilete.model.reply import Reply, Tone, whisper
 from cubilete.model.rolls import DICE, Amount, Attempt, Penalty
-from cubilete.model.routes import Route
 from cubilete.model.views import RollView
 from cubilete.systems import SYSTEMS
 from cubilete_rules import Outcome
 
-T = TypeVar("T")
 _BAR_WIDTH = 10
 SYMBOLS = {
     Outcome.CRITICAL: "🌟",
@@ -178,18 +175,3 @@ def range_note(words: Words, attempt: Attempt) -> Markup | None:
     if usual and (odd := [total for total in totals if total is not None and total not in usual]):
         return words.say("value.unusual", values=odd, count=len(odd), low=usual[0], high=usual[-1])
     return None
-
-
-def paged(
-    words: Words, items: Sequence[T], page: int, size: int, to: Callable[[int], Route]
-) -> tuple[Sequence[T], tuple[Button, ...], str]:
-    """One page of the items, the buttons to its neighbours, and a footer that says which it is."""
-    pages = max(1, -(-len(items) // size))
-    page = min(max(page, 0), pages - 1)
-    buttons = tuple(
-        Button(words.plain(label), to(target))
-        for label, target in (("button.previous", page - 1), ("button.next_page", page + 1))
-        if 0 <= target < pages
-    )
-    footer = words.plain("format.page", page=page + 1, pages=pages) if pages > 1 else ""
-    return items[page * size : (page + 1) * size], buttons, footer

@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cubilete.framework.context import Context
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Table, Viewer
 from cubilete.model.turns import Condition
 from cubilete.play import wounds
-from cubilete.play.context import Context
-from cubilete.sheet_data.sheet import Counter, Sheet
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import Traits
 from cubilete.store import sheets
 from cubilete_rules import fights

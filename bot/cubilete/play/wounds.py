@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from cubilete.framework.context import Context
 from cubilete.language.text import fold
 from cubilete.model import limits
+from cubilete.model.counters import Counter
 from cubilete.model.tables import Table
-from cubilete.play.context import Context
-from cubilete.sheet_data.sheet import Counter, Sheet
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import checked_number
 from cubilete.store import sheets
 from cubilete.systems import SYSTEMS

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cubilete.language.text import fold
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
+from cubilete.model.lines import Part, SavedRoll, Trait, Weapon
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.saved_rolls import roll_needs
-from cubilete.sheet_data.sheet import Counter, Part, Portable, SavedRoll, Weapon
-from cubilete.sheet_data.traits import Trait, Traits, names_in
+from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.traits import Traits, names_in
 from cubilete.sheet_data.weapons import weapon_needs
 
 

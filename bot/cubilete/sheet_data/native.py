@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 from cubilete.language.text import clean, fold
 from cubilete.model import limits
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
+from cubilete.model.lines import Part, SavedRoll, Trait, Weapon
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.saved_rolls import checked_roll
-from cubilete.sheet_data.sheet import Counter, Part, Portable, SavedRoll, Weapon
-from cubilete.sheet_data.traits import Trait, Traits, checked_number
+from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.traits import Traits, checked_number
 from cubilete.sheet_data.weapons import checked_weapon
 
 FORMAT = "cubilete-sheet"

@@ -5,8 +5,8 @@ from functools import partial
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
-from cubilete.sheet_data.scanning import read_name
-from cubilete.sheet_data.sheet import SavedRoll
+from cubilete.model.lines import SavedRoll
+from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.traits import Traits, names_in, plain_signs
 from cubilete_rules import notation
 from cubilete_rules.notation.tree import Name, leaves, total_of

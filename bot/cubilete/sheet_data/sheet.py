@@ -3,30 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cubilete.model.counters import Counter
+from cubilete.model.lines import Part, SavedRoll, Weapon
 from cubilete.model.turns import Condition
-from cubilete.sheet_data.traits import Trait, Traits
-
-
-@dataclass(frozen=True, slots=True)
-class Weapon:
-    """What it lacks is asked for on its first use."""
-
-    name: str
-    value: str | None = None
-    damage: str | None = None
-    ranged: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class SavedRoll:
-    """A line that holds dice, and so has no fixed value."""
-
-    name: str
-    dice: str
-
-
-Part = Trait | SavedRoll | Weapon
-"""What takes a line of a sheet."""
+from cubilete.sheet_data.traits import Traits
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,16 +44,6 @@ class Listing(NamedTuple):
     owner_id: int | None
     owner_name: str
     active: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Counter:
-    name: str
-    value: int
-    maximum: str | None = None
-    """A number or a formula over the sheet's traits."""
-    hidden: bool = False
-    id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubilete.language.text import fold, signed
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UnknownTraitError, UserError
+from cubilete.model.lines import SavedRoll, Trait
+from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.names import Names
-from cubilete.sheet_data.scanning import read_name
-from cubilete.sheet_data.sheet import Counter, SavedRoll, Sheet
-from cubilete.sheet_data.traits import Trait
+from cubilete.sheet_data.sheet import Sheet
 from cubilete_rules import notation
 from cubilete_rules.notation.tree import Leaf, Name
 

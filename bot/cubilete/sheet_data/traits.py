@@ -2,32 +2,19 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
+from cubilete.model.lines import Trait
+from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.recent import Recent
-from cubilete.sheet_data.scanning import read_name
 from cubilete_rules.notation import NotationError
 from cubilete_rules.notation.evaluate import calculate
 from cubilete_rules.notation.parser import parse_arithmetic
 from cubilete_rules.notation.tree import Node, signed_names, write
-
-
-@dataclass(frozen=True, slots=True)
-class Trait:
-    """A number, perhaps linked to an attribute, or a formula written with whole trait names."""
-
-    name: str
-    number: int | None = None
-    formula: str | None = None
-    link: str | None = None
-    uses: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
-    """The traits that the formula names, if that is known without parsing it."""
-
 
 shared_trait = lru_cache(maxsize=2048)(Trait)
 """Most sheets in a game have the same traits."""

@@ -8,9 +8,9 @@ from functools import partial
 from cubilete.language.text import signed
 from cubilete.model.errors import UserError, explain
 from cubilete.model.rolls import Amount
+from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.saved_rolls import DICE
-from cubilete.sheet_data.scanning import read_name
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Level, Scope, Terms
 from cubilete.sheet_data.traits import checked_number

@@ -7,9 +7,9 @@ from dataclasses import replace
 from cubilete.language.text import clean, plain_punctuation
 from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
+from cubilete.model.lines import Weapon
+from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.names import checked_name
-from cubilete.sheet_data.scanning import read_name
-from cubilete.sheet_data.sheet import Weapon
 from cubilete.sheet_data.traits import Traits, names_in
 from cubilete_rules import damage
 from cubilete_rules.notation import NotationError

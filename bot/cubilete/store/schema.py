@@ -19,9 +19,9 @@ from sqlalchemy import (
 
 from cubilete.model.attacks import Attack, Strike
 from cubilete.model.calls import Seat, Side, State
+from cubilete.model.lines import SavedRoll, Weapon
 from cubilete.model.rolls import Adjustment, Amount, Attempt, Recipe, Visibility
 from cubilete.model.turns import Condition, Pass, Turn
-from cubilete.sheet_data.sheet import SavedRoll, Weapon
 from cubilete.store.columns import Json, Utc, words_of
 from cubilete_rules import Outcome, Verdict
 from cubilete_rules.sombra import Tiebreak

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache, cached
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
+from cubilete.model.counters import Counter
+from cubilete.model.lines import SavedRoll, Weapon
 from cubilete.model.tables import Person, Table
 from cubilete.model.turns import Condition
 from cubilete.sheet_data.native import trait_objects
-from cubilete.sheet_data.sheet import Counter, Listing, Portable, SavedRoll, Sheet, Weapon
+from cubilete.sheet_data.sheet import Listing, Portable, Sheet
 from cubilete.sheet_data.traits import Traits, shared_trait
 from cubilete.store import tables
 from cubilete.store.columns import columns_for, field_names, row_of, to_json

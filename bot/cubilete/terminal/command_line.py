@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from cubilete.commands import COMMANDS
-from cubilete.features.sheets.files import Upload
+from cubilete.framework.options import Kind, Option, Upload
+from cubilete.framework.wiring import Command
 from cubilete.language.i18n import LANGUAGES, catalogue, shown_name
 from cubilete.language.text import clean, fold
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Mentions, Person, Place
-from cubilete.play.options import Kind, Option
-from cubilete.play.wiring import Command
 from cubilete.sheet_data.names import Names
 
 _BOOLEANS = {"true": True, "yes": True, "si": True, "false": False, "no": False}

@@ -7,9 +7,9 @@ from functools import partial
 from rich.console import Console
 
 from cubilete.engine import Engine
+from cubilete.framework.context import Services
 from cubilete.language.i18n import Words
 from cubilete.model.reply import Field
-from cubilete.play.context import Services
 from cubilete.store.backends import open_store
 from cubilete.terminal.session import Session
 from cubilete_rules import ScriptedDie, system_die

@@ -11,12 +11,12 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from cubilete.commands import COMMANDS
+from cubilete.framework.options import Kind, Option
+from cubilete.framework.wiring import Command
 from cubilete.language.i18n import Words, shown_name
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice, Field
-from cubilete.play.options import Kind, Option
-from cubilete.play.wiring import Command
 from cubilete.terminal.command_line import find_command, shown_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS, Session
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from rich.console import Console
 
 from cubilete.engine import Engine
+from cubilete.framework.context import Caller
 from cubilete.language.i18n import LANGUAGES, Words, catalogue, shown_name
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Field, File, Form, Reply
 from cubilete.model.routes import Route
 from cubilete.model.tables import Person, Place
-from cubilete.play.context import Caller
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.terminal.command_line import find_command, read_options
 from cubilete.terminal.printer import Printer

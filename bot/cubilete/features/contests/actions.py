@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cubilete.features.contests import cards, routes, settling
-from cubilete.features.contests.settling import load_open, rolls_for
+from cubilete.features.contests import cards, lifecycle, routes
+from cubilete.features.contests.lifecycle import load_open, rolls_for
+from cubilete.framework.context import Context
 from cubilete.language.markup import mention
 from cubilete.language.text import clean
 from cubilete.model import views
@@ -15,7 +16,6 @@ from cubilete.model.rolls import Roll, Visibility
 from cubilete.model.tables import ANYONE
 from cubilete.play import answers, calls, characters, parts
 from cubilete.play.attempts import chosen_visibility, hindered, read_own_value
-from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
 from cubilete.store import rolls
@@ -100,11 +100,11 @@ def modified(ctx: Context, to: routes.Modified, extra: str | None) -> Answer:
         attempt = answers.with_extra(ctx, side.attempt, sheet, extra or "")
         attempt = hindered(replace(attempt, penalties=(), changed=()), sheet)
         ready = replace(side, attempt=attempt, ready=True, by_gm=side.user_id != ctx.me.id)
-        return _commit(ctx, settling.with_side(contest, to.side, ready))
+        return _commit(ctx, lifecycle.with_side(contest, to.side, ready))
     if side.asked and (
         value := answers.read_asked(ctx, SYSTEMS[contest.system], side.asked, sheet)
     ):
-        return _commit(ctx, settling.answered(ctx, contest, to.side, sheet, value, extra or ""))
+        return _commit(ctx, lifecycle.answered(ctx, contest, to.side, sheet, value, extra or ""))
     if extra is not None:
         raise UserError("call.trait_gone")
     return _value_form(ctx, contest, to.side)
@@ -120,7 +120,7 @@ def typed(ctx: Context, to: routes.Typed, value: str, extra: str = "") -> Reply:
     if leading and side.user_id == ctx.me.id and characters.controls(ctx, leading):
         sheet = leading
     amount = read_own_value(SYSTEMS[contest.system], clean(value), characters.scope(ctx, sheet))
-    return _commit(ctx, settling.answered(ctx, contest, to.side, sheet, amount, extra))
+    return _commit(ctx, lifecycle.answered(ctx, contest, to.side, sheet, amount, extra))
 
 
 def _commit(ctx: Context, contest: Contest) -> Reply:
@@ -136,7 +136,7 @@ def _closed(ctx: Context, contest: Contest) -> Reply:
 
 
 def _resolve(ctx: Context, contest: Contest) -> Contest:
-    contest, pair = settling.throw(ctx, contest)
+    contest, pair = lifecycle.throw(ctx, contest)
     rolls.add(ctx.db, pair)
     stored.save(ctx.db, contest)
     return contest
@@ -212,7 +212,7 @@ def decline(ctx: Context, to: routes.Decline) -> Reply:
 
 
 def cancel(ctx: Context, to: routes.Cancel) -> Reply:
-    contest = settling.load_to_cancel(ctx, to.number)
+    contest = lifecycle.load_to_cancel(ctx, to.number)
     return _close(ctx, contest, State.CANCELLED)
 
 
@@ -238,6 +238,6 @@ def go_again(ctx: Context, to: routes.GoAgain) -> Reply:
     )
     terms = {name: getattr(old, name) for name in ("tiebreak", "combat", "reason")}
     visibility = chosen_visibility(ctx, old.visibility)
-    contest = settling.new(ctx, SYSTEMS[old.system], (first, second), visibility, **terms)
+    contest = lifecycle.new(ctx, SYSTEMS[old.system], (first, second), visibility, **terms)
     stored.save(ctx.db, replace(old, rematch=contest.number))
     return begin(ctx, contest)

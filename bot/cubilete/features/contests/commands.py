@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from cubilete.features.contests import actions, opposed, routes
 from cubilete.features.rolls.completion import roll_number
+from cubilete.framework.context import writes
+from cubilete.framework.options import Option, user
+from cubilete.framework.wiring import command, reading, writing
 from cubilete.play.completion import Values
-from cubilete.play.context import writes
 from cubilete.play.options import (
     AGAINST,
     AGAINST_MOD,
@@ -16,10 +18,7 @@ from cubilete.play.options import (
     SYSTEM,
     VALUE,
     VISIBILITY,
-    Option,
-    user,
 )
-from cubilete.play.wiring import command, reading, writing
 
 _CONTESTING = (SYSTEM, COMBAT, REASON, VISIBILITY)
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from cubilete.features.contests import actions, cards, settling
+from cubilete.features.contests import actions, cards, lifecycle
 from cubilete.features.rolls.actions import visible_rolls
+from cubilete.framework.context import Context
 from cubilete.model import views
 from cubilete.model.calls import Contest, Side, State
 from cubilete.model.errors import UnknownTraitError, UserError
@@ -14,7 +15,6 @@ from cubilete.model.rolls import Roll, Visibility
 from cubilete.model.tables import ANYONE, Person
 from cubilete.play import answers, calls, characters
 from cubilete.play.attempts import chosen_system, chosen_visibility, read_hurdle, read_opposed
-from cubilete.play.context import Context
 from cubilete.store import calls as stored
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System
@@ -99,20 +99,20 @@ def _new(
     reason: str,
     visibility: str,
 ) -> Contest:
-    return settling.new(
+    return lifecycle.new(
         ctx, system, sides, chosen_visibility(ctx, visibility), combat=combat, reason=reason
     )
 
 
 def _own_side(ctx: Context, system: System, character: str, value: str, mod: str) -> Side:
     sheet = characters.acting_as(ctx, character, value)
-    return settling.own_side(ctx, sheet, read_opposed(ctx, system, sheet, value, mod))
+    return lifecycle.own_side(ctx, sheet, read_opposed(ctx, system, sheet, value, mod))
 
 
 def _asked(ctx: Context, system: System, person: Person, value: str, mod: str) -> Side:
     npc = characters.leading_in(ctx, value)
     if npc and npc.npc and person.id in ctx.gms:
-        side = settling.own_side(ctx, npc, read_opposed(ctx, system, npc, value, mod))
+        side = lifecycle.own_side(ctx, npc, read_opposed(ctx, system, npc, value, mod))
         who: dict[str, Any] = {
             "user_id": person.id,
             "user_name": person.name,
@@ -122,7 +122,7 @@ def _asked(ctx: Context, system: System, person: Person, value: str, mod: str) -
     sheet = characters.active(ctx, person.id)
     _, modifier = read_hurdle(ctx, system, characters.scope(ctx, sheet), mod=mod)
     asked = value and answers.checked_ask(ctx, system, value, [person.id])
-    return replace(settling.called_side(ctx, system, person, sheet, asked), modifier=modifier)
+    return replace(lifecycle.called_side(ctx, system, person, sheet, asked), modifier=modifier)
 
 
 def _without_npc(ctx: Context, value: str) -> str:
@@ -141,7 +141,7 @@ def opposition(ctx: Context, system: System, against: str, mod: str = "") -> Sid
         if error.key == "error.no_sheet_for_name":
             raise UserError("contest.whose_trait", name=error.values["name"]) from None
         raise
-    return settling.automatic_side(ctx, sheet, attempt)
+    return lifecycle.automatic_side(ctx, sheet, attempt)
 
 
 def compare(ctx: Context, first: int, second: int) -> Reply:
@@ -159,10 +159,10 @@ def compare(ctx: Context, first: int, second: int) -> Reply:
         system=pair[0].attempt.system,
         visibility=_most_hidden(pair),
         gm_sees=bool(ctx.gms),
-        sides=(settling.side_of(pair[0]), settling.side_of(pair[1])),
+        sides=(lifecycle.side_of(pair[0]), lifecycle.side_of(pair[1])),
         tiebreak=ctx.table.tiebreak,
     )
-    contest = settling.judged(contest, pair)
+    contest = lifecycle.judged(contest, pair)
     earlier = stored.by_roll(ctx.db, ctx.channel, ctx.viewer, [first])[first]
     if same := [other for other in earlier if second in other.roll_numbers]:
         contest = same[0]  # these two have met, and one meeting counts once

@@ -6,23 +6,25 @@ To a player a hidden counter does not exist, so a visible one may share its name
 import re
 from dataclasses import replace
 
-from cubilete.features.counters import cards, changes
+from cubilete.features.counters import changes
 from cubilete.features.counters.changes import Made
 from cubilete.features.counters.routes import Change
+from cubilete.framework.completion import MOST, Others, plainly
+from cubilete.framework.context import Context
 from cubilete.language.markup import Markup, escape, join
 from cubilete.language.text import fold, signed
 from cubilete.model import limits
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Card, Choice, Reply
 from cubilete.model.rolls import DICE, Amount, Attempt, Visibility
 from cubilete.model.tables import ANYONE
 from cubilete.play import characters, completion, wounds
 from cubilete.play.attempts import read_number, thrown
-from cubilete.play.completion import MOST, Others, plainly
-from cubilete.play.context import Context
 from cubilete.play.standing import standing_of
+from cubilete.play.state_lines import heading, in_full
 from cubilete.sheet_data.names import Names, checked_name
-from cubilete.sheet_data.sheet import Counter, Sheet
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import checked_number
 from cubilete.sheet_data.values import check_fixed
 from cubilete.store import rolls, sheets, tables
@@ -216,7 +218,7 @@ def show(ctx: Context, character: str = "") -> Reply:
     if not (seen.gauges or seen.conditions):
         raise UserError("track.none", name=sheet.name)
     text = join([sheet.name, *(f"{g.name} {signed(g.value)}" for g in seen.gauges[:5])])
-    return Reply(text, Card(escape(sheet.name), cards.in_full(ctx.words, seen)), private=True)
+    return Reply(text, Card(escape(sheet.name), in_full(ctx.words, seen)), private=True)
 
 
 def remove(ctx: Context, name: str, character: str = "", hidden: bool | None = None) -> Reply:
@@ -225,4 +227,4 @@ def remove(ctx: Context, name: str, character: str = "", hidden: bool | None = N
     public = any(gauge.id == counter.id for gauge in standing_of(ctx, sheet, ANYONE).gauges)
     sheets.remove_counters(ctx.db, [counter])
     note = ctx.words.say("track.removed", name=counter.name, value=counter.value)
-    return Reply(changes.heading(ctx, sheet, note), private=not public)
+    return Reply(heading(ctx, sheet, note), private=not public)

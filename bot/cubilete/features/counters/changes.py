@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from cubilete.features.counters import cards, routes
+from cubilete.features.counters import routes
 from cubilete.features.counters.routes import Change
-from cubilete.language.markup import Markup, bold, join
+from cubilete.framework import questions
+from cubilete.framework.context import Context
+from cubilete.language.markup import join
 from cubilete.language.text import signed
+from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Reply
 from cubilete.model.tables import ANYONE
-from cubilete.play import characters, parts, questions, wounds
-from cubilete.play.context import Context
+from cubilete.play import characters, parts, wounds
 from cubilete.play.standing import standings
-from cubilete.sheet_data.sheet import Counter, Sheet
+from cubilete.play.state_lines import gauge_line, heading
+from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import sheets
 
 
@@ -40,11 +43,6 @@ def add(
     return Made(sheet, change, join([signed(moved, plus=True), note]), secret)
 
 
-def heading(ctx: Context, sheet: Sheet, *notes: str | None) -> Markup:
-    by_gm = ctx.words.say("track.by_gm") if characters.someone_elses(ctx, sheet) else None
-    return join([bold(sheet.name), *notes, by_gm])
-
-
 def shown(ctx: Context, made: Sequence[Made]) -> Reply:
     """Public only if the channel's view holds every counter. A private card stays private."""
     changed = {one.change.counter for one in made}
@@ -57,7 +55,7 @@ def shown(ctx: Context, made: Sequence[Made]) -> Reply:
     entries = (
         parts.lines(
             heading(ctx, sheet, notes[sheet.id]),
-            *(cards.gauge_line(gauge) for gauge in seen[sheet.id].gauges if gauge.id in changed),
+            *(gauge_line(gauge) for gauge in seen[sheet.id].gauges if gauge.id in changed),
         )
         for sheet in group
     )

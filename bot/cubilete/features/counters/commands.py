@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from cubilete.features.counters import actions, changes, routes
-from cubilete.play.context import reads, writes
-from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME, Option, flag
-from cubilete.play.wiring import command, writing
+from cubilete.framework.context import reads, writes
+from cubilete.framework.options import Option, flag
+from cubilete.framework.wiring import command, writing
+from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME
 
 _COUNTER = replace(NAME, about="counter", complete=actions.complete).required
 _WHOSE = replace(CHARACTER, about="whose_counter", complete=actions.complete_character)

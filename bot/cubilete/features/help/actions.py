@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from cubilete.features.help import routes
+from cubilete.framework.context import Context
 from cubilete.model.reply import Card, Choice, Menu, Reply
-from cubilete.play.context import Context
 
 TOPICS = (
     *("start", "table", "sheets", "fights", "scene", "requests", "contests", "hidden"),

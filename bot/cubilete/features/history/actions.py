@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from cubilete.features.attacks import turn_message
+from cubilete.features.contests import lifecycle
 from cubilete.features.contests import routes as contest_routes
-from cubilete.features.contests import settling
-from cubilete.features.fights import screens
 from cubilete.features.history import cards
 from cubilete.features.requests import actions as requests
 from cubilete.features.rolls.actions import announce, in_private, visible_rolls
+from cubilete.framework.context import Context
 from cubilete.language.markup import join, moment
 from cubilete.model import limits
 from cubilete.model.errors import UserError
@@ -16,7 +17,6 @@ from cubilete.model.reply import Button, Reply
 from cubilete.model.rolls import Adjustment, Roll, Visibility
 from cubilete.play import characters
 from cubilete.play.attempts import read_hurdle
-from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls, rolls
 from cubilete.systems import SYSTEMS
@@ -26,7 +26,7 @@ from cubilete_rules import ScriptedDie
 def show(ctx: Context, number: int) -> Reply:
     [roll] = visible_rolls(ctx, number)
     if roll.attack:
-        return replace(screens.record(ctx, number, viewer=ctx.viewer), private=True)
+        return replace(turn_message.record(ctx, number, viewer=ctx.viewer), private=True)
     contests = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [number])[number]
     notes = [cards.contest_note(ctx.words, roll, contest) for contest in contests]
     if roll.request:
@@ -80,8 +80,8 @@ def _judge_again(ctx: Context, adjusted: Roll) -> None:
     for contest in calls.decided_by(ctx.db, ctx.channel, adjusted.number):
         pair = rolls.whole(ctx.db, ctx.channel, contest.roll_numbers)
         pair.sort(key=lambda roll: roll.number != contest.first_roll)
-        sides = settling.side_of(pair[0]), settling.side_of(pair[1])
-        calls.save(ctx.db, settling.judged(replace(contest, sides=sides), pair))
+        sides = lifecycle.side_of(pair[0]), lifecycle.side_of(pair[1])
+        calls.save(ctx.db, lifecycle.judged(replace(contest, sides=sides), pair))
 
 
 def _check_may_adjust(ctx: Context, roll: Roll) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from cubilete.features.fights import cards as attacks
+from cubilete.features.attacks import cards as attacks
 from cubilete.features.rolls.cards import summary
 from cubilete.language.i18n import Words
 from cubilete.language.markup import SMALL, Markup, bold, join, moment

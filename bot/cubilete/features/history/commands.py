@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from cubilete.features.history import actions, exports, listing, routes
+from cubilete.features.history import actions, exports, pages, routes
 from cubilete.features.rolls.completion import roll_number
+from cubilete.framework.context import reads, writes
+from cubilete.framework.options import Option, choice, user
+from cubilete.framework.wiring import command, reading
 from cubilete.play.completion import Values
-from cubilete.play.context import reads, writes
-from cubilete.play.options import ANY_CHARACTER, REASON, SIDE_MOD, Option, choice, user
-from cubilete.play.wiring import command, reading
+from cubilete.play.options import ANY_CHARACTER, REASON, SIDE_MOD
 
 COMMANDS = (
     command(
         "history list",
-        listing.list_,
+        pages.list_,
         user("player"),
         replace(ANY_CHARACTER, about="history_character"),
         replace(REASON, about="history_reason"),
@@ -27,4 +28,4 @@ COMMANDS = (
     ),
     command("history export", exports.history, choice("format", *exports.FORMATS)),
 )
-HANDLERS = (reading(routes.Page, listing.turn_page),)
+HANDLERS = (reading(routes.Page, pages.turn_page),)

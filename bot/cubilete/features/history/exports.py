@@ -7,12 +7,12 @@ from functools import partial, reduce
 from typing import cast
 
 from cubilete.features.history import fields, workbook
+from cubilete.features.history.archives import Packer
 from cubilete.features.history.fields import FIELDS, Row
-from cubilete.features.history.packing import Packer
+from cubilete.framework.context import Job
 from cubilete.language.markup import Markup
 from cubilete.language.spreadsheet import BYTE_ORDER_MARK, csv_text
 from cubilete.model.reply import Reply
-from cubilete.play.context import Job
 from cubilete.store import Connection, rolls
 
 Encode = Callable[[Sequence[Row]], str]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from cubilete.features.history.packing import Packer, Part
+from cubilete.features.history.archives import Packer, Part
 from cubilete.model.reply import File
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'

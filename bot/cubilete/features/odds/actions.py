@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from cubilete.features.odds import cards, luck_cards
+from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
@@ -12,7 +13,6 @@ from cubilete.model.rolls import Attempt
 from cubilete.model.tables import ANYONE, Person
 from cubilete.play import characters
 from cubilete.play.attempts import chosen_system, read_attempt, read_opposed
-from cubilete.play.context import Context, Job
 from cubilete.store import calls, rolls
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import Terms

@@ -1,7 +1,9 @@
 """The feature's commands, and what its buttons do."""
 
 from cubilete.features.odds import actions
-from cubilete.play.context import reads
+from cubilete.framework.context import reads
+from cubilete.framework.options import flag, user
+from cubilete.framework.wiring import command
 from cubilete.play.options import (
     AGAINST,
     AGAINST_MOD,
@@ -14,10 +16,7 @@ from cubilete.play.options import (
     SKILL,
     SYSTEM,
     VALUE,
-    flag,
-    user,
 )
-from cubilete.play.wiring import command
 
 _PUBLIC = flag("public")
 

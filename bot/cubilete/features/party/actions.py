@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from cubilete.features.party import cards
+from cubilete.framework import questions
+from cubilete.framework.completion import Others, in_list, plainly
+from cubilete.framework.context import Context, Job
 from cubilete.language.text import fold, split_list
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Choice, Reply
 from cubilete.model.rolls import Attempt
 from cubilete.model.routes import Draft, Route
-from cubilete.play import answers, characters, questions
+from cubilete.play import answers, characters
 from cubilete.play.attempts import hindered
-from cubilete.play.completion import Others, in_list, plainly
-from cubilete.play.context import Context, Job
 from cubilete.play.standing import standings
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_value

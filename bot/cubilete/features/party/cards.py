@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from cubilete.features.counters.cards import condition_text, gauge_text
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, channel, escape, join
 from cubilete.language.text import shorten, signed
@@ -10,6 +9,7 @@ from cubilete.model.reply import Card, Reply
 from cubilete.model.rolls import Attempt
 from cubilete.play import parts
 from cubilete.play.standing import Standing
+from cubilete.play.state_lines import condition_text, gauge_text
 from cubilete_rules.fights import Health
 
 _Values = Sequence[tuple[str, Attempt | None]]

@@ -1,8 +1,8 @@
 """The feature's commands, and what its buttons do."""
 
 from cubilete.features.party import actions
-from cubilete.play.options import Option
-from cubilete.play.wiring import command, reading
+from cubilete.framework.options import Option
+from cubilete.framework.wiring import command, reading
 
 COMMANDS = (
     command(

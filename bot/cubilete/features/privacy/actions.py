@@ -6,12 +6,12 @@ from dataclasses import asdict
 from functools import partial
 
 from cubilete.features.history import exports, fields
-from cubilete.features.history.packing import Packer
+from cubilete.features.history.archives import Packer
 from cubilete.features.privacy import routes
+from cubilete.framework import questions
+from cubilete.framework.context import Context, Job
 from cubilete.model.reply import Reply
 from cubilete.model.tables import Place, Viewer
-from cubilete.play import questions
-from cubilete.play.context import Context, Job
 from cubilete.sheet_data import native
 from cubilete.store import Connection, personal, rolls, sheets, tables
 

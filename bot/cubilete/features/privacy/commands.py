@@ -1,8 +1,8 @@
 """The feature's commands, and what its buttons do."""
 
 from cubilete.features.privacy import actions, routes
-from cubilete.play.context import writes
-from cubilete.play.wiring import command, in_steps
+from cubilete.framework.context import writes
+from cubilete.framework.wiring import command, in_steps
 
 COMMANDS = (
     command("privacy export", actions.export),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cubilete.features.requests import cards, progress, routes
 from cubilete.features.rolls.actions import in_private
+from cubilete.framework.context import Context
 from cubilete.model import views
 from cubilete.model.calls import Request, State
 from cubilete.model.errors import UserError
@@ -12,7 +13,6 @@ from cubilete.model.rolls import Visibility
 from cubilete.model.tables import ANYONE, Viewer
 from cubilete.model.views import RequestView, RollView
 from cubilete.play import calls
-from cubilete.play.context import Context
 from cubilete.store import calls as stored
 from cubilete.store import rolls
 

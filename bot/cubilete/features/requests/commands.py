@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from cubilete.features.requests import actions, answering, asking, routes
+from cubilete.features.requests import actions, create, replies, routes
+from cubilete.framework.context import writes
+from cubilete.framework.options import Kind, Option, flag
+from cubilete.framework.wiring import command, reading, writing
 from cubilete.model import limits
 from cubilete.play.completion import Values
-from cubilete.play.context import writes
-from cubilete.play.options import AGAINST, REASON, SIDE_MOD, SYSTEM, VISIBILITY, Kind, Option, flag
-from cubilete.play.wiring import command, reading, writing
+from cubilete.play.options import AGAINST, REASON, SIDE_MOD, SYSTEM, VISIBILITY
 
 COMMANDS = (
     command(
         "request",
-        writes(asking.request),
+        writes(create.request),
         Option("value", about="asked", complete=Values(whose="*")).required,
         Option("who", Kind.MENTIONS, maximum=1_000),
         Option("dc", about="request_dc", complete=Values("dc")),
@@ -24,12 +25,12 @@ COMMANDS = (
     ),
 )
 HANDLERS = (
-    writing(routes.Tap, answering.tap),
-    writing(routes.ForAbsent, answering.for_absent),
-    writing(routes.ForAll, answering.for_all),
-    reading(routes.Modify, answering.modify),
-    writing(routes.Modified, answering.modified),
-    writing(routes.Typed, answering.typed),
+    writing(routes.Tap, replies.tap),
+    writing(routes.ForAbsent, replies.for_absent),
+    writing(routes.ForAll, replies.for_all),
+    reading(routes.Modify, replies.modify),
+    writing(routes.Modified, replies.modified),
+    writing(routes.Typed, replies.typed),
     writing(routes.Close, actions.close),
     writing(routes.Reopen, actions.reopen),
     reading(routes.See, actions.see),

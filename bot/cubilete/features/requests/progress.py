@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from cubilete.framework.context import Context
 from cubilete.model import limits
 from cubilete.model.calls import Request, State
 from cubilete.model.rolls import Roll
-from cubilete.play.context import Context
 from cubilete.store import rolls
 from cubilete_rules import Outcome
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from cubilete.features.rolls import cards, routes
+from cubilete.framework.context import Context
 from cubilete.language.text import shorten
 from cubilete.model import views
 from cubilete.model.errors import UserError
@@ -15,7 +16,6 @@ from cubilete.model.tables import ANYONE
 from cubilete.model.views import BARE_NUMBER, RollView
 from cubilete.play import characters, parts
 from cubilete.play.attempts import chosen_visibility, read_attempt, roll_notation, thrown
-from cubilete.play.context import Context
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_dice
 from cubilete.store import calls as stored

@@ -1,10 +1,11 @@
 """The feature's commands, and what its buttons do."""
 
 from cubilete.features.rolls import actions, routes
+from cubilete.framework.context import writes
+from cubilete.framework.options import Kind, Option
+from cubilete.framework.wiring import command, reading, writing
 from cubilete.model import limits
-from cubilete.play.context import writes
-from cubilete.play.options import CHARACTER, DC, MOD, REASON, REF, SKILL, VISIBILITY, Kind, Option
-from cubilete.play.wiring import command, reading, writing
+from cubilete.play.options import CHARACTER, DC, MOD, REASON, REF, SKILL, VISIBILITY
 
 _ROLLING = (REASON, Option("times", Kind.INTEGER, maximum=limits.TIMES), CHARACTER, VISIBILITY)
 

@@ -4,12 +4,12 @@ import re
 from itertools import islice
 
 from cubilete.features.rolls.cards import summary
+from cubilete.framework.completion import MOST, Others
+from cubilete.framework.context import Context
+from cubilete.framework.options import Kind, Option
 from cubilete.language.markup import unescape
 from cubilete.language.text import fold
 from cubilete.model.reply import Choice
-from cubilete.play.completion import MOST, Others
-from cubilete.play.context import Context
-from cubilete.play.options import Kind, Option
 from cubilete.store import rolls
 
 

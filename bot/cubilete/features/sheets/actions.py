@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from cubilete.features.sheets import cards, routes, saving
+from cubilete.features.sheets import cards, routes, storage
+from cubilete.framework import questions
+from cubilete.framework.context import Context
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply, whisper
 from cubilete.model.tables import Person
-from cubilete.play import characters, questions
-from cubilete.play.context import Context
+from cubilete.play import characters
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.sheet import Listing, Sheet
 from cubilete.store import sheets
@@ -71,7 +72,7 @@ def give(ctx: Context, player: Person, character: str = "") -> Reply:
     check_name_is_free(ctx, sheet.name, npc=False, but=sheet.id)
     if sheet.fight:
         raise UserError("sheet.only_in_fight", name=sheet.name)
-    saving.check_may_create(ctx, npc=False, count=sheet.npc)
+    storage.check_may_create(ctx, npc=False, count=sheet.npc)
     sheets.give(ctx.db, sheet.id, player)
     if characters.active(ctx, player.id) is None:  # otherwise they keep playing whom they play
         sheets.activate(ctx.db, ctx.table.id, player.id, sheet.id)

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from cubilete.features.counters.cards import in_full
 from cubilete.features.sheets import routes
+from cubilete.framework.pages import paged
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, code, escape, join
 from cubilete.language.text import signed
+from cubilete.model.lines import Weapon
 from cubilete.model.reply import Button, Card, Choice, Menu, Reply
 from cubilete.model.routes import token
 from cubilete.play import parts, wounds
 from cubilete.play.standing import Standing
-from cubilete.sheet_data.sheet import Listing, Sheet, Weapon
+from cubilete.play.state_lines import in_full
+from cubilete.sheet_data.sheet import Listing, Sheet
 
 _TRAITS_ON_A_PAGE = 50
 _MENU_SIZE = 25
@@ -43,7 +45,7 @@ def show(
     life: int | None,
 ) -> Reply:
     """State and weapons first, then skills, then the rest. `favourites` is None for a reader."""
-    rows, paging, footer = parts.paged(
+    rows, paging, footer = paged(
         words, rows, page, _TRAITS_ON_A_PAGE, partial(routes.Page, sheet.id)
     )
     defences = {
@@ -117,7 +119,7 @@ def _owner(words: Words, sheet: Sheet | Listing) -> Markup:
 
 
 def listing(words: Words, sheets: Sequence[Listing], page: int) -> Reply:
-    shown, paging, footer = parts.paged(words, sheets, page, _SHEETS_ON_A_PAGE, routes.ListPage)
+    shown, paging, footer = paged(words, sheets, page, _SHEETS_ON_A_PAGE, routes.ListPage)
     body = parts.lines(*(join([bold(sheet.name), _owner(words, sheet)]) for sheet in shown))
     text = words.say("sheet.count", count=len(sheets))
     return Reply(text, Card(words.say("sheet.list_title"), body, footer), paging, private=True)

@@ -4,53 +4,44 @@ from dataclasses import replace
 
 from cubilete.features.sheets import (
     actions,
-    creating,
-    editing,
+    create,
+    display,
+    edit,
     files,
-    importing,
-    mending,
+    imports,
     routes,
-    showing,
-    weapons,
+    skipped_lines,
+    weapon_command,
 )
+from cubilete.framework.context import reads, writes
+from cubilete.framework.options import Kind, Option, choice, flag, user
+from cubilete.framework.wiring import command, in_steps, reading, writing
 from cubilete.model import limits
-from cubilete.play.context import reads, writes
-from cubilete.play.options import (
-    ANY_CHARACTER,
-    CHARACTER,
-    NAME,
-    VALUE,
-    Kind,
-    Option,
-    choice,
-    flag,
-    user,
-)
-from cubilete.play.wiring import command, in_steps, reading, writing
+from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME, VALUE
 
 _TRAITS = Option("traits", Kind.PASTE, maximum=limits.PASTE_LENGTH)
 
 COMMANDS = (
-    command("sheet create", creating.create, NAME.required, _TRAITS, flag("npc")),
-    command("sheet show", reads(showing.show), ANY_CHARACTER),
-    command("sheet set", editing.set_, replace(_TRAITS, about="set").required, CHARACTER),
+    command("sheet create", create.create, NAME.required, _TRAITS, flag("npc")),
+    command("sheet show", reads(display.show), ANY_CHARACTER),
+    command("sheet set", edit.set_, replace(_TRAITS, about="set").required, CHARACTER),
     command(
         "sheet unset",
-        editing.unset,
-        Option("traits", about="unset", complete=editing.complete_trait).required,
+        edit.unset,
+        Option("traits", about="unset", complete=edit.complete_trait).required,
         CHARACTER,
     ),
     command(
         "sheet weapon",
-        writes(weapons.weapon),
-        replace(NAME, about="weapon_name", complete=weapons.complete_name).required,
+        writes(weapon_command.weapon),
+        replace(NAME, about="weapon_name", complete=weapon_command.complete_name).required,
         replace(VALUE, about="weapon_value", is_required=False),
         Option("damage", about="weapon_damage"),
         flag("ranged", "weapon_ranged"),
         CHARACTER,
         flag("remove", "weapon_remove"),
     ),
-    command("sheet edit", reads(editing.edit), CHARACTER),
+    command("sheet edit", reads(edit.edit), CHARACTER),
     command("sheet list", reads(actions.list_)),
     command("sheet use", writes(actions.use), replace(CHARACTER, about="use").required),
     command(
@@ -71,14 +62,14 @@ COMMANDS = (
     ),
 )
 HANDLERS = (
-    reading(routes.Page, showing.turn_page),
+    reading(routes.Page, display.turn_page),
     reading(routes.ListPage, actions.turn_list),
-    writing(routes.RollTrait, showing.roll_trait),
-    in_steps(routes.Create, creating.from_form),
-    in_steps(routes.Edit, editing.edit_from_form),
-    reading(routes.Retry, editing.retry),
+    writing(routes.RollTrait, display.roll_trait),
+    in_steps(routes.Create, create.from_form),
+    in_steps(routes.Edit, edit.edit_from_form),
+    reading(routes.Retry, edit.retry),
     writing(routes.Delete, actions.confirm_delete),
-    in_steps(routes.Import, importing.confirm),
-    reading(routes.OpenSkipped, mending.open_form),
-    in_steps(routes.Mend, mending.mend),
+    in_steps(routes.Import, imports.confirm),
+    reading(routes.OpenSkipped, skipped_lines.open_form),
+    in_steps(routes.Mend, skipped_lines.mend),
 )

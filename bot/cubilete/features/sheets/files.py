@@ -2,27 +2,19 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 
-from cubilete.features.sheets import importing
+from cubilete.features.sheets import imports
 from cubilete.features.sheets.sources import Source
+from cubilete.framework.context import Context, Job
+from cubilete.framework.options import Upload
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import File, Reply
 from cubilete.play import characters
-from cubilete.play.context import Context, Job
 from cubilete.sheet_data import native
 from cubilete.sheet_data.sheet import Portable, Sheet
-from cubilete.sheet_data.writing import to_csv
+from cubilete.sheet_data.text_formats import to_csv
 from cubilete.store import sheets
-
-
-@dataclass(frozen=True, slots=True)
-class Upload:
-    name: str
-    size: int
-    fetch: Callable[[], Awaitable[bytes]]
 
 
 async def import_(job: Job, file: Upload, name: str = "", npc: bool | None = None) -> Reply:
@@ -30,7 +22,7 @@ async def import_(job: Job, file: Upload, name: str = "", npc: bool | None = Non
         raise UserError("reader.too_large", limit=limits.FILE_BYTES >> 20)
     async with job.heavy():
         source = Source(await file.fetch(), file.name, name, npc)
-        return await importing.save(job, source, await asyncio.to_thread(source.read))
+        return await imports.save(job, source, await asyncio.to_thread(source.read))
 
 
 def portable(ctx: Context, sheet: Sheet, *, hidden_too: bool) -> Portable:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
+from cubilete.framework import questions
+from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Field, Reply
 from cubilete.model.routes import Draft, Route
-from cubilete.play import questions
-from cubilete.play.context import Context, Job
 
 _MOST_FIELDS = 5
 

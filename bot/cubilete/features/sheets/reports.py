@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from cubilete.features.counters.cards import counter_line
+from cubilete.features.sheets.reader.lines import Line
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, escape, join
 from cubilete.language.text import shorten, signed
+from cubilete.model.lines import Part, SavedRoll, Trait, Weapon
 from cubilete.model.reply import Card, Reply, Tone
 from cubilete.play import parts
+from cubilete.play.standing import gauge_of
+from cubilete.play.state_lines import gauge_line
 from cubilete.sheet_data import changes
-from cubilete.sheet_data.lines import Line
-from cubilete.sheet_data.sheet import Part, Portable, SavedRoll, Weapon
-from cubilete.sheet_data.traits import Trait, Traits
-from cubilete.sheet_data.writing import to_line
+from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.text_formats import to_line
+from cubilete.sheet_data.traits import Traits
 
 _LISTED_PARTS = 3_000
 _LISTED_LINES = 1_000
@@ -61,7 +63,7 @@ def whole(words: Words, sheets: Sequence[Portable]) -> Markup:
             parts.lines(
                 bold(sheet.name or "") if len(sheets) > 1 else None,
                 understood(words, sheet.traits, sheet.parts),
-                *(counter_line(counter, sheet.traits) for counter in sheet.counters or ()),
+                *(gauge_line(gauge_of(counter, sheet.traits)) for counter in sheet.counters or ()),
             )
             for sheet in sheets
         )

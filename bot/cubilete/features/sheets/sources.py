@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from cubilete.features.sheets import routes
+from cubilete.features.sheets.reader import Character, Reading, read_file, read_text
 from cubilete.language.text import shorten
 from cubilete.model import limits
 from cubilete.sheet_data import native
 from cubilete.sheet_data.names import Names, checked_name
-from cubilete.sheet_data.reader import Character, Reading, read_file, read_text
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from cubilete.features.attacks import resolution, turn_message
 from cubilete.features.contests import actions as contests
-from cubilete.features.contests import settling
-from cubilete.features.fights import screens, striking
+from cubilete.features.contests import lifecycle
 from cubilete.features.requests import actions as requests
 from cubilete.features.tables import cards, routes
+from cubilete.framework import questions
+from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, join
 from cubilete.model import views
@@ -15,8 +17,7 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Card, Reply, whisper
 from cubilete.model.tables import ANYONE, Person, Place, Table
 from cubilete.model.views import ContestView, RequestView, RollView
-from cubilete.play import calls, characters, parts, questions
-from cubilete.play.context import Context, Job
+from cubilete.play import calls, characters, parts
 from cubilete.store import erasure, rolls, sheets, tables
 from cubilete_rules.sombra import Tiebreak
 
@@ -142,9 +143,9 @@ def repost(ctx: Context, _: routes.Repost, chosen: str) -> Reply:
     """A fresh card, for when the first is buried, deleted or was never delivered."""
     kind, number = chosen.split()[0], int(chosen.split()[1])
     if kind == "hit":
-        return screens.record(ctx, number)
-    if kind == "contest" and (contest := settling.load_open(ctx, number)).strike:
-        return striking.waiting_card(ctx, contest)
+        return turn_message.record(ctx, number)
+    if kind == "contest" and (contest := lifecycle.load_open(ctx, number)).strike:
+        return resolution.waiting_card(ctx, contest)
     fresh_card = contests.fresh_card if kind == "contest" else requests.fresh_card
     return replace(fresh_card(ctx, number), pings=())
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from cubilete.features.attacks import cards as attacks
 from cubilete.features.contests import cards as contests
-from cubilete.features.fights import cards as attacks
 from cubilete.features.requests import cards as requests
 from cubilete.features.tables import routes
+from cubilete.framework.pages import paged
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, channel, join, link, moment
 from cubilete.model.calls import Contest
@@ -52,7 +53,7 @@ def settings(
 
 
 def pending(words: Words, calls: Sequence[_Waiting], place: Place, page: int) -> Reply:
-    shown, paging, footer = parts.paged(words, calls, page, _PENDING_ON_A_PAGE, routes.PendingPage)
+    shown, paging, footer = paged(words, calls, page, _PENDING_ON_A_PAGE, routes.PendingPage)
     body = parts.lines(*(_pending_line(words, call, place) for call in shown))
     text = words.say("table.pending_count", count=len(calls))
     choices = tuple(Choice(_label(words, call), f"{_kind(call)} {call.number}") for call in shown)

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
-from cubilete.features.tables import actions, joining, routes
+from cubilete.features.tables import actions, joins, routes
+from cubilete.framework.context import reads, writes
+from cubilete.framework.options import Kind, Option, choice, flag, user
+from cubilete.framework.wiring import command, in_steps, reading
 from cubilete.language.i18n import LANGUAGES
-from cubilete.play.context import reads, writes
-from cubilete.play.options import SYSTEM, Kind, Option, choice, flag, user
-from cubilete.play.wiring import command, in_steps, reading
+from cubilete.play import house_rules
+from cubilete.play.options import SYSTEM
+from cubilete_rules.damage import HOUSE_TYPES
 from cubilete_rules.sombra import Tiebreak
 
 COMMANDS = (
@@ -22,10 +25,16 @@ COMMANDS = (
     command("table gm", writes(actions.gm), user("user").required, flag("remove")),
     command(
         "table join",
-        writes(joining.join_, everywhere=True),
+        writes(joins.join_, everywhere=True),
         Option("channel", Kind.CHANNEL).required,
     ),
-    command("table leave", writes(joining.leave, everywhere=True)),
+    command("table leave", writes(joins.leave, everywhere=True)),
+    command(
+        "table damage",
+        writes(house_rules.set_type),
+        choice("type", *HOUSE_TYPES).required,
+        Option("formula").required,
+    ),
     command("table pending", reads(actions.pending)),
     command("table reset", writes(actions.reset)),
 )

@@ -1,0 +1,1 @@
+"""`/attack`: declaring one, the defence, the hit and putting it right."""

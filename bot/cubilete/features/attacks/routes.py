@@ -1,0 +1,99 @@
+"""The feature's buttons, menus and forms.
+
+A turn's message may hold an attack's record, the board, or both, and a press must draw it again.
+So `step` is the turn that its Next would end, and `roll` the attack that it records, or 0.
+"""
+
+from cubilete.model.routes import Draft, Route
+
+
+class Aimed(Route, name="attack.aimed"):
+    step: int
+    roll: int
+    sheet: int = 0
+
+
+class Defend(Route, name="attack.defend"):
+    contest: int
+
+
+class Change(Route, name="attack.change"):
+    contest: int
+
+
+class Changed(Route, name="attack.changed"):
+    contest: int
+
+
+class Yield(Route, name="attack.yield"):
+    contest: int
+
+
+class Cancel(Route, name="attack.cancel"):
+    contest: int
+
+
+class Equip(Route, name="attack.equip"):
+    draft: int
+
+
+class Equipped(Route, name="attack.equipped"):
+    draft: int
+
+
+class AskType(Route, name="attack.type"):
+    draft: int
+
+
+class TypeGiven(Route, name="attack.typed"):
+    draft: int
+
+
+class Resume(Route, name="attack.resume"):
+    draft: int
+
+
+class Apply(Route, name="hit.apply"):
+    roll: int
+    step: int
+
+
+class Undo(Route, name="hit.undo"):
+    roll: int
+    step: int
+
+
+class Correct(Route, name="hit.correct"):
+    roll: int
+    step: int
+
+
+class Corrected(Route, name="hit.corrected"):
+    roll: int
+    step: int
+
+
+class Maximise(Route, name="hit.maximise"):
+    roll: int
+    step: int
+
+
+class See(Route, name="hit.see"):
+    roll: int
+
+
+class Intent(Draft, kind="attack"):
+    """An attack as it was asked for. It is kept while something that it needs is missing."""
+
+    by: int
+    attacker: int | None
+    target: int
+    system: str
+    weapon: str = ""
+    value: str = ""
+    damage: str = ""
+    ranged: bool | None = None
+    mod: str = ""
+    dc: str = ""
+    against: str = ""
+    bonus: str = ""

@@ -1,0 +1,1 @@
+"""`/condition`: stunned, lame and the like."""

@@ -1,0 +1,170 @@
+"""What every contest does, an attack's included: sides commit, and only then are there dice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cubilete.features.contests import routes
+from cubilete.framework.context import Context
+from cubilete.model.calls import Contest, Side, State
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Button
+from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
+from cubilete.model.tables import Person, Viewer
+from cubilete.model.views import RollView
+from cubilete.play import answers, calls, characters
+from cubilete.play.attempts import thrown
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import rolls, tables
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import System, Terms, Throw
+
+
+def new(
+    ctx: Context, system: System, sides: tuple[Side, Side], visibility: Visibility, **terms: Any
+) -> Contest:
+    terms.setdefault("tiebreak", ctx.table.tiebreak)
+    fields = calls.opening(ctx, "contest", visibility) | terms
+    return Contest(**fields, system=system.name, sides=sides)
+
+
+def own_side(ctx: Context, sheet: Sheet | None, attempt: Attempt) -> Side:
+    return committed(ctx, Side(ctx.me.id, ctx.me.name), sheet, attempt)
+
+
+def automatic_side(ctx: Context, sheet: Sheet | None, attempt: Attempt) -> Side:
+    """An NPC or a bare number. It is nobody's roll, and nobody has to tap for it."""
+    return Side(
+        None,
+        "",
+        sheet.name if sheet else ctx.words.plain("contest.opposition"),
+        attempt=attempt,
+        ready=True,
+        by_gm=characters.someone_elses(ctx, sheet),
+        automatic=True,
+        sheet_id=sheet.id if sheet else None,
+        player_id=sheet.owner_id if sheet else None,
+    )
+
+
+def called_side(
+    ctx: Context, system: System, person: Person, sheet: Sheet | None, asked: str
+) -> Side:
+    name, sheet_id = (sheet.name, sheet.id) if sheet else (None, None)
+    before = answers.snapshot(ctx, system, asked, sheet)
+    return Side(person.id, person.name, name, asked, sheet_id=sheet_id, before=before)
+
+
+def committed(ctx: Context, side: Side, sheet: Sheet | None, attempt: Attempt) -> Side:
+    return replace(
+        side,
+        character=sheet.name if sheet else None,
+        sheet_id=sheet.id if sheet else None,
+        player_id=(sheet.owner_id if sheet else None) or side.user_id,
+        attempt=attempt,
+        ready=True,
+        by_gm=side.user_id != ctx.me.id or characters.someone_elses(ctx, sheet),
+        before=(),
+    )
+
+
+def answered(
+    ctx: Context, contest: Contest, at: int, sheet: Sheet | None, value: Amount, extra: str
+) -> Contest:
+    side = contest.sides[at]
+    attempt = answers.with_extra(
+        ctx, Attempt(contest.system, value, None, side.modifier), sheet, extra
+    )
+    before = side.before if sheet and sheet.id == side.sheet_id else ()
+    return with_side(
+        contest, at, committed(ctx, side, sheet, answers.as_answered(attempt, sheet, before))
+    )
+
+
+def with_side(contest: Contest, at: int, side: Side) -> Contest:
+    return replace(contest, sides=(side, contest.sides[1]) if at == 0 else (contest.sides[0], side))
+
+
+def load_open(ctx: Context, number: int) -> Contest:
+    contest = calls.load(ctx, Contest, number)
+    if contest.state is not State.OPEN:
+        see = Button(ctx.words.plain("button.see"), routes.See(number))
+        raise UserError("contest.over").offering(*[see] if contest.verdict else [])
+    return contest
+
+
+def load_to_cancel(ctx: Context, number: int) -> Contest:
+    contest = load_open(ctx, number)
+    if ctx.me.id != contest.opener_id and not ctx.is_gm:
+        raise UserError("contest.may_not_cancel")
+    return contest
+
+
+def roll_of(
+    ctx: Context, number: int, side: Side, throw: Throw, visibility: Visibility, **more: Any
+) -> Roll:
+    assert side.attempt
+    who = ("user_id", "user_name", "character", "by_gm", "sheet_id", "player_id")
+    more |= {name: getattr(side, name) for name in who}
+    return thrown(ctx, number, side.attempt, throw, None, visibility, **more)
+
+
+def throw_for(ctx: Context, attempt: Attempt | None) -> Throw:
+    assert attempt
+    rules = SYSTEMS[attempt.system].contests
+    assert rules
+    return rules.throw(attempt.stakes, ctx.die)
+
+
+def throw(ctx: Context, contest: Contest) -> tuple[Contest, list[Roll]]:
+    """The decided contest and its two rolls, for the caller to store."""
+    first = tables.take_numbers(ctx.db, ctx.place, "roll", 2)
+    terms = {"gm_sees": contest.gm_sees, "reason": contest.reason}
+    pair = [
+        roll_of(
+            ctx,
+            first + at,
+            side,
+            throw_for(ctx, side.attempt),
+            contest.visibility,
+            rival_id=contest.sides[1 - at].user_id,
+            **terms,
+        )
+        for at, side in enumerate(contest.sides)
+    ]
+    return judged(contest, pair), pair
+
+
+def judged(contest: Contest, pair: Sequence[Roll]) -> Contest:
+    rules, (ours, theirs) = SYSTEMS[contest.system].contests, (s.attempt for s in contest.sides)
+    assert rules and ours and theirs  # noqa: PT018
+    terms = Terms(contest.tiebreak, contest.combat)
+    verdict = rules.judge(ours.stakes, pair[0].faces, theirs.stakes, pair[1].faces, terms)
+    return replace(
+        contest,
+        state=State.DONE,
+        verdict=verdict,
+        first_roll=pair[0].number,
+        second_roll=pair[1].number,
+    )
+
+
+def side_of(roll: Roll) -> Side:
+    """For a contest between rolls that already exist."""
+    attempt = replace(roll.attempt, difficulty=None)
+    return Side(
+        roll.user_id,
+        roll.user_name,
+        roll.character,
+        attempt=attempt,
+        ready=True,
+        automatic=roll.user_id is None or attempt.value.secret,
+        sheet_id=roll.sheet_id,
+        player_id=roll.player_id,
+    )
+
+
+def rolls_for(ctx: Context, contest: Contest, viewer: Viewer) -> list[RollView]:
+    """Both rolls in the sides' order, or none unless the viewer may see both."""
+    seen = rolls.get(ctx.db, ctx.channel, viewer, contest.roll_numbers)
+    return sorted(seen, key=lambda r: r.number != contest.first_roll) if len(seen) == 2 else []

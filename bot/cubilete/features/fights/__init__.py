@@ -1,1 +1,0 @@
-"""`/turns`, `/attack` and `/condition`."""

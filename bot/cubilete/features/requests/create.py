@@ -1,0 +1,124 @@
+"""`/request`: a roll from each player, an extended action, or the group against one rival."""
+
+import re
+from dataclasses import replace
+
+from cubilete.features.contests import lifecycle
+from cubilete.features.contests.opposed import opposition
+from cubilete.features.requests import actions, replies, routes
+from cubilete.framework.context import Context
+from cubilete.language.text import fold
+from cubilete.model import limits
+from cubilete.model.calls import Request, Seat, State
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Reply
+from cubilete.model.rolls import Visibility
+from cubilete.model.tables import Mentions, Person
+from cubilete.play import answers, calls, characters
+from cubilete.play.attempts import chosen_system, chosen_visibility, read_hurdle
+from cubilete.sheet_data.names import Names
+from cubilete.store import calls as stored
+from cubilete.store import rolls, tables
+from cubilete.systems.system import System
+
+_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+_EVERYONE = {"@everyone", "@here", "everyone", "all", "todos"}
+
+
+def request(
+    ctx: Context,
+    value: str,
+    who: Mentions | None = None,
+    dc: str = "",
+    mod: str = "",
+    against: str = "",
+    successes: int | None = None,
+    attempts: int | None = None,
+    silent: bool = False,
+    system: str = "",
+    visibility: str = "",
+    reason: str = "",
+) -> Reply:
+    ctx.require_director()
+    if attempts and not successes:
+        raise UserError("request.attempts_alone")
+    if successes and (against or silent):
+        raise UserError("request.extended_alone")
+    if against and dc:
+        raise UserError("request.dc_or_against")
+    named = _named(ctx, who) if who and fold(who.text) not in _EVERYONE else []
+    people = named or characters.players(ctx)
+    if len(people) > limits.REQUESTED_PLAYERS:
+        raise UserError("request.too_many", limit=limits.REQUESTED_PLAYERS)
+    rules = chosen_system(ctx, system)
+    scope = characters.scope(ctx, characters.active(ctx))
+    difficulty, modifier = read_hurdle(ctx, rules, scope, dc=dc, mod=mod)
+    asked = answers.checked_ask(ctx, rules, value, [person.id for person in people])
+    calls.check_room(ctx)
+    made = Request(
+        **calls.opening(
+            ctx, "request", chosen_visibility(ctx, Visibility.BLIND if silent else visibility)
+        ),
+        system=rules.name,
+        reason=reason,
+        asked=asked,
+        difficulty=difficulty,
+        modifier=modifier,
+        seats=tuple(Seat(person.id, person.name) for person in people),
+        open_to_all=not named,
+        successes=successes,
+        attempts=attempts,
+        rival=opposition(ctx, rules, against) if against else None,
+    )
+    made = _with_rivals_roll(ctx, made)
+    if silent:
+        made = replace(replies.roll_for_all(ctx, made), state=State.CANCELLED)
+    stored.add(ctx.db, replace(made, seats=tuple(_noted(ctx, rules, asked, s) for s in made.seats)))
+    if silent:
+        return actions.see(ctx, routes.See(made.number))
+    secret = made.hidden or any(part and part.secret for part in (difficulty, modifier, made.rival))
+    return calls.discreetly(ctx, actions.fresh_card(ctx, made.number), secret=secret)
+
+
+def _noted(ctx: Context, system: System, asked: str, seat: Seat) -> Seat:
+    """With the traits of someone who has yet to answer, since their sheet may change first."""
+    if seat.roll:
+        return seat
+    sheet = characters.active(ctx, seat.user_id)
+    return replace(seat, before=answers.snapshot(ctx, system, asked, sheet))
+
+
+def _with_rivals_roll(ctx: Context, made: Request) -> Request:
+    """Rolled once, and blind until the first answer needs it."""
+    if made.rival is None:
+        return made
+    number, throw = (
+        tables.take_numbers(ctx.db, ctx.place, "roll"),
+        lifecycle.throw_for(ctx, made.rival.attempt),
+    )
+    roll = lifecycle.roll_of(ctx, number, made.rival, throw, Visibility.BLIND, request=made.number)
+    rolls.add(ctx.db, [roll])
+    return replace(made, rival_roll=number)
+
+
+def _named(ctx: Context, who: Mentions) -> list[Person]:
+    """The players mentioned, or named, or whose active characters are named."""
+    if "<@&" in who.text:
+        raise UserError("request.no_roles")
+    known = {person.id: person for person in (*characters.players(ctx), *who.people)}
+    people = {}
+    for user_id in map(int, _MENTION.findall(who.text)):
+        person = known.get(user_id, Person(user_id, ""))
+        if person.bot or not 0 < user_id < 2**63:
+            raise UserError("error.bot")
+        sheet = characters.active(ctx, user_id)
+        people[user_id] = replace(person, name=sheet.name) if sheet else person
+    # A command that was copied and pasted has "@Ana" as plain text, not as a mention.
+    active = [sheet for sheet in characters.known(ctx, npcs=False) if sheet.active]
+    names = Names(dict.fromkeys((n, s) for s in active for n in (s.name, s.owner_name)))
+    for name in re.split(r"[,;@]|\s(?:y|and)\s", _MENTION.sub(",", who.text)):
+        if name.strip():
+            listed = names.one(name.strip(), "error.unknown_character")
+            assert listed.owner_id
+            people[listed.owner_id] = Person(listed.owner_id, listed.name)
+    return list(people.values())

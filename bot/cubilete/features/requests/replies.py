@@ -1,0 +1,181 @@
+"""Answering a request."""
+
+from dataclasses import replace
+
+from cubilete.features.contests import lifecycle
+from cubilete.features.requests import actions, progress, routes
+from cubilete.framework.context import Context
+from cubilete.language.markup import mention
+from cubilete.language.text import clean
+from cubilete.model import limits, views
+from cubilete.model.calls import Request, Seat, State
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Answer, Form, Reply
+from cubilete.model.rolls import Amount, Roll
+from cubilete.play import answers, calls, characters
+from cubilete.play.attempts import make_attempt, read_own_value, thrown
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import calls as stored
+from cubilete.store import rolls, tables
+from cubilete.systems import SYSTEMS
+from cubilete_rules import Winner
+
+
+def tap(ctx: Context, to: routes.Tap) -> Answer:
+    return _from_sheet(ctx, routes.Typed(to.number, ctx.me.id, to.seen))
+
+
+def for_absent(ctx: Context, to: routes.ForAbsent, user_id: str) -> Answer:
+    return _from_sheet(ctx, routes.Typed(to.number, int(user_id), to.seen))
+
+
+def _from_sheet(ctx: Context, to: routes.Typed) -> Answer:
+    request, _, sheet = _seat_of(ctx, to)
+    if answers.read_asked(ctx, SYSTEMS[request.system], request.asked, sheet):
+        return typed(ctx, to, "")
+    return _value_form(ctx, request, to, sheet, required=True)
+
+
+def modify(ctx: Context, to: routes.Modify) -> Form:
+    answer = routes.Typed(to.number, ctx.me.id, to.seen)
+    request, _, sheet = _seat_of(ctx, answer)
+    has_it = answers.read_asked(ctx, SYSTEMS[request.system], request.asked, sheet)
+    if request.successes or not has_it:
+        return _value_form(ctx, request, answer, sheet, required=not has_it)
+    return answers.form(ctx.words, SYSTEMS[request.system], routes.Modified(to.number))
+
+
+def _value_form(
+    ctx: Context, request: Request, to: routes.Typed, sheet: Sheet | None, *, required: bool
+) -> Form:
+    system = SYSTEMS[request.system]
+    if request.successes:
+        field = answers.trait_field(ctx.words, system, sheet, required=required)
+    else:
+        field = answers.value_field(ctx.words, views.asked_of(ctx.viewer, request, request.asked))
+    return answers.form(ctx.words, system, to, field)
+
+
+def modified(ctx: Context, to: routes.Modified, extra: str) -> Reply:
+    return typed(ctx, routes.Typed(to.number, ctx.me.id), "", extra)
+
+
+def typed(ctx: Context, to: routes.Typed, value: str, extra: str = "") -> Reply:
+    """With no `value`, what was asked for."""
+    request, seat, sheet = _seat_of(ctx, to)
+    system = SYSTEMS[request.system]
+    if value := clean(value):
+        amount: Amount | None = read_own_value(system, value, characters.scope(ctx, sheet))
+    else:
+        amount = answers.read_asked(ctx, system, request.asked, sheet)
+    if amount is None:
+        raise UserError("call.trait_gone")
+    updated = _with_answer(ctx, request, seat, sheet, amount, extra)
+    own = actions.own_answer(ctx, updated, seat.user_id) if request.hidden else None
+    return _shown(ctx, request, updated, own)
+
+
+def for_all(ctx: Context, to: routes.ForAll) -> Reply:
+    if not ctx.is_gm:
+        raise UserError("error.gm_only")
+    request = calls.load(ctx, Request, to.number)
+    if request.state is not State.OPEN:
+        raise UserError("request.is_closed")
+    return _shown(ctx, request, roll_for_all(ctx, request, to.seen), None)
+
+
+def roll_for_all(ctx: Context, request: Request, seen: int = 0) -> Request:
+    """For everyone still to roll who has the trait. The card goes on waiting for the others."""
+    updated = request
+    for seat in request.missing:
+        sheet = characters.active(ctx, seat.user_id)
+        value = answers.read_asked(ctx, SYSTEMS[request.system], request.asked, sheet)
+        if value and updated.takes_answers and (seat.roll or 0) <= seen:
+            updated = _with_answer(ctx, updated, seat, sheet, value, "")
+    if updated is request:
+        raise UserError("request.nobody_to_roll", value=request.asked)
+    return updated
+
+
+def _seat_of(ctx: Context, to: routes.Typed) -> tuple[Request, Seat, Sheet | None]:
+    request = calls.load(ctx, Request, to.number)
+    seat = next((seat for seat in request.seats if seat.user_id == to.user), None)
+    if to.user != ctx.me.id and not (ctx.is_gm and seat):
+        raise UserError("error.gm_only")
+    if seat and seat.roll and not request.successes:
+        raise UserError("request.already_rolled")
+    if not request.takes_answers:
+        raise UserError("request.is_closed")
+    if seat and (seat.roll or 0) > to.seen:
+        raise UserError("request.double_tap")
+    if seat is None and not request.open_to_all:
+        raise UserError("request.not_asked")
+    if seat is None and len(request.seats) >= limits.REQUESTED_PLAYERS:
+        raise UserError("request.too_many", limit=limits.REQUESTED_PLAYERS)
+    return request, seat or Seat(to.user, ctx.me.name), characters.active(ctx, to.user)
+
+
+def _with_answer(
+    ctx: Context, request: Request, seat: Seat, sheet: Sheet | None, value: Amount, extra: str
+) -> Request:
+    system, by_gm = SYSTEMS[request.system], seat.user_id != ctx.me.id
+    attempt = make_attempt(system, value, request.difficulty, request.modifier)
+    if request.rival:
+        attempt = replace(attempt, system=system.name)
+    attempt = answers.as_answered(
+        answers.with_extra(ctx, attempt, sheet, extra), sheet, seat.before
+    )
+    roll = thrown(
+        ctx,
+        tables.take_numbers(ctx.db, ctx.place, "roll"),
+        attempt,
+        lifecycle.throw_for(ctx, attempt)
+        if request.rival
+        else SYSTEMS[attempt.system].throw(attempt.stakes, ctx.die),
+        sheet,
+        request.visibility,
+        user_id=seat.user_id,
+        user_name=(sheet.owner_name if sheet else seat.name) if by_gm else ctx.me.name,
+        by_gm=by_gm,
+        gm_sees=request.gm_sees,
+        reason=request.reason,
+        request=request.number,
+    )
+    rolls.add(ctx.db, [roll])
+    seats = {other.user_id: other for other in request.seats}
+    seats[seat.user_id] = Seat(
+        seat.user_id,
+        roll.character or roll.user_name,
+        roll.number,
+        by_gm,
+        seat.rolls,
+        _against_rival(ctx, request, roll),
+        seat.before if request.successes else (),
+    )
+    return progress.settled(ctx, replace(request, seats=tuple(seats.values())))
+
+
+def _against_rival(ctx: Context, request: Request, roll: Roll) -> Winner | None:
+    """Each answer is an ordinary contest against the rival's one roll."""
+    if request.rival_roll is None:
+        return None
+    [theirs] = rolls.whole(ctx.db, ctx.channel, [request.rival_roll])
+    if theirs.hidden and not request.hidden:
+        rolls.reveal(ctx.db, ctx.channel, [theirs.number])
+    sides = lifecycle.side_of(roll), lifecycle.side_of(theirs)
+    terms = {"opener_id": request.opener_id, "gm_sees": request.gm_sees}
+    contest = lifecycle.new(ctx, SYSTEMS[request.system], sides, request.visibility, **terms)
+    contest = lifecycle.judged(contest, [roll, theirs])
+    stored.add(ctx.db, contest)
+    return contest.verdict.winner if contest.verdict else None
+
+
+def _shown(ctx: Context, before: Request, request: Request, own: Reply | None) -> Reply:
+    stored.save(ctx.db, request)
+    reply = actions.redrawn(ctx, request).followed_by(own)
+    completed = before.missing and request.state is State.DONE
+    if completed and request.opener_id and request.opener_id != ctx.me.id:
+        key = "request.over" if request.successes else "request.complete"
+        text = ctx.words.say(key, who=mention(request.opener_id), number=request.number)
+        reply = reply.followed_by(Reply(text, pings=(request.opener_id,)))
+    return reply

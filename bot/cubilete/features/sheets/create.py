@@ -1,0 +1,63 @@
+"""`/sheet create`: one pasted sheet, or a bestiary."""
+
+import asyncio
+
+from cubilete.features.sheets import forms, imports, reports, routes, skipped_lines, storage
+from cubilete.features.sheets.actions import check_name_is_free
+from cubilete.features.sheets.reader import Reading
+from cubilete.features.sheets.sources import Source
+from cubilete.framework.context import Context, Job
+from cubilete.language.text import visible
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Answer, Field, Form, Reply
+from cubilete.sheet_data.names import checked_name
+from cubilete.store import sheets
+
+
+async def create(job: Job, name: str, traits: str = "", npc: bool = False) -> Answer:
+    name = checked_name(name)
+
+    def check(ctx: Context) -> Form:
+        _check(ctx, name, npc=npc)
+        return form(ctx, name, "", npc=npc)
+
+    blank = await job.read(check)
+    return await from_form(job, routes.Create(npc), traits, name) if traits else blank
+
+
+def _check(ctx: Context, name: str, *, npc: bool) -> None:
+    storage.check_may_create(ctx, npc=npc)
+    check_name_is_free(ctx, name, npc=npc)
+
+
+def form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
+    words = ctx.words
+    fields = (
+        Field(words.plain("form.traits"), text, words.plain("form.traits_hint"), multiline=True),
+        Field(words.plain("form.name"), name),
+    )
+    return Form(words.plain("form.new_sheet"), routes.Create(int(npc)), fields)
+
+
+async def from_form(job: Job, to: routes.Create, text: str, name: str) -> Reply:
+    npc = bool(to.npc)
+    try:
+        source = Source(visible(text).encode(), "", checked_name(name), npc)
+        async with storage.pace(job, text):
+            reading = await asyncio.to_thread(source.read)
+            if len(reading.characters) > 1:
+                return await imports.save(job, source, reading)
+            return await job.write(lambda ctx: _save_one(ctx, reading))
+    except UserError as error:
+        typed = routes.Returned(text, npc, name[: limits.NAME_LENGTH])
+        return await forms.returned(job, error, typed, routes.Retry)
+
+
+def _save_one(ctx: Context, reading: Reading) -> Reply:
+    words, sheet = ctx.words, reading.characters[0].sheet
+    _check(ctx, sheet.name or "", npc=sheet.npc)
+    ids = storage.add_all(ctx, [(sheet, sheets.Contents.of(sheet))])
+    read, hint = reports.whole(words, [sheet]), storage.first_roll(ctx, sheet)
+    report = reports.report(words, storage.created(ctx, sheet), read, reading.skipped, hint)
+    return skipped_lines.offered(ctx, report, reading, ids)

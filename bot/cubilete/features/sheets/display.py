@@ -1,0 +1,98 @@
+"""`/sheet show`, and rolling from it with a tap."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from cubilete.features.attacks import arsenal
+from cubilete.features.rolls.actions import perform
+from cubilete.features.sheets import cards, routes
+from cubilete.features.turns.routes import Aim
+from cubilete.framework.context import Context
+from cubilete.model.errors import UserError
+from cubilete.model.lines import Weapon
+from cubilete.model.reply import Button, Reply
+from cubilete.model.rolls import DICE, Recipe
+from cubilete.model.routes import token
+from cubilete.play import answers, characters, systems_question, wounds
+from cubilete.play.standing import standing_of
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import rolls
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import System
+
+_BUTTONS = 5
+_RECENT_ROLLS = 50
+
+
+def show(ctx: Context, character: str = "") -> Reply:
+    return _show(ctx, characters.readable(ctx, character), 0)
+
+
+def turn_page(ctx: Context, to: routes.Page) -> Reply:
+    return replace(_show(ctx, characters.by_id(ctx, to.sheet), to.page), replaces=True)
+
+
+def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
+    system = SYSTEMS[ctx.table.system or "sombra"]
+    rows = [
+        cards.Row(
+            trait.name, answers.rolled_as(system, sheet, trait), bool(system.links and trait.link)
+        )
+        for trait in sorted(sheet.traits, key=lambda trait: trait.link is None)
+    ]
+    life = wounds.life(ctx.table, sheet)
+    armed = [(weapon, _value_of(ctx, system, sheet, weapon)) for weapon in arsenal.of(sheet)]
+    buttons = (
+        _favourites(ctx, sheet, rows, armed=bool(armed))
+        if characters.controls(ctx, sheet)
+        else None
+    )
+    return cards.show(
+        ctx.words,
+        sheet,
+        standing_of(ctx, sheet, ctx.viewer),
+        rows,
+        armed,
+        page,
+        buttons,
+        life and life[0],
+    )
+
+
+def _value_of(ctx: Context, system: System, sheet: Sheet, weapon: Weapon) -> int | None:
+    amount = answers.read_asked(ctx, system, weapon.value, sheet) if weapon.value else None
+    return amount.total if amount else None
+
+
+def _favourites(
+    ctx: Context, sheet: Sheet, rows: Sequence[cards.Row], *, armed: bool
+) -> list[Button]:
+    """What this character has rolled most here lately, and then their best skills."""
+    recent = rolls.page(ctx.db, ctx.channel, ctx.viewer, _RECENT_ROLLS, user_id=ctx.me.id)
+    own = (roll for roll in recent if roll.sheet_id == sheet.id and not roll.attack)
+    uses = Counter(roll.attempt.value.label.partition(" + ")[0] for roll in own)
+    labels = {saved.name: f"🎲 {saved.name}" for saved in sheet.saved_rolls[:2]}
+    labels |= {row.name: row.label for row in sorted(rows, key=lambda row: -row.value * row.linked)}
+    names = sorted(labels, key=lambda name: -uses[name])[: _BUTTONS - armed]
+    buttons = [Button(labels[name], routes.RollTrait(sheet.id, token(name))) for name in names]
+    attack = Button(ctx.words.plain("button.attack"), Aim(0, 0, sheet.id), primary=True)
+    return [attack, *buttons] if armed else buttons
+
+
+def roll_trait(ctx: Context, to: routes.RollTrait, picked: str = "") -> Reply:
+    """In a menu's route, `trait` only tells the menus apart."""
+    sheet, wanted = (
+        characters.controlled(ctx, characters.by_id(ctx, to.sheet)),
+        int(picked or to.trait),
+    )
+    if saved := next((roll.name for roll in sheet.saved_rolls if token(roll.name) == wanted), None):
+        return perform(ctx, Recipe(DICE, saved, reason=saved), sheet)
+    name = next((trait.name for trait in sheet.traits if token(trait.name) == wanted), None)
+    if name is None:
+        raise UserError("sheet.trait_gone")
+    system = systems_question.system_for(to.system) or ctx.table.system
+    if system is None:
+        return systems_question.which_system(ctx.words, partial(routes.RollTrait, to.sheet, wanted))
+    return perform(ctx, Recipe(system, name), sheet)

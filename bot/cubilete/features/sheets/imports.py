@@ -1,0 +1,165 @@
+"""Saving what a file or a bestiary holds, after asking about the sheets that it would replace.
+
+Everything is worked out beforehand. The write only checks that the table is as it was.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from cubilete.features.sheets import reports, routes, skipped_lines, storage
+from cubilete.features.sheets.actions import namesake
+from cubilete.features.sheets.reader import Reading
+from cubilete.features.sheets.sources import Source, read_draft
+from cubilete.framework import questions
+from cubilete.framework.context import Context, Job
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, join
+from cubilete.language.text import fold, shorten
+from cubilete.model.counters import Counter
+from cubilete.model.errors import UserError
+from cubilete.model.reply import NO_TEXT, Reply
+from cubilete.play import characters
+from cubilete.sheet_data import changes
+from cubilete.sheet_data.sheet import Listing, Portable, Sheet
+from cubilete.store import sheets
+
+_LISTED_LENGTH = 300
+_READ_AT_ONCE = 20
+_NOTED = 3
+
+
+@dataclass(slots=True)
+class _Plan:
+    words: Words
+    found: list[Portable]
+    targets: list[Listing | None]
+    """The existing sheet that each would replace."""
+    versions: list[list[int] | None] = field(default_factory=list)
+    contents: list[sheets.Contents] = field(default_factory=list)
+    lost: dict[str, None] = field(default_factory=dict)
+
+    def add(self, sheet: Portable, old: Sheet | None, counters: Sequence[Counter]) -> None:
+        if old:
+            sheet = changes.carried_over(old.portable(), sheet)
+            changes.check_unused(
+                old.traits, sheet.traits, counters if sheet.counters is None else ()
+            )
+            self.lost |= dict.fromkeys(changes.lost(old.portable(), sheet))
+        self.versions.append([old.id, old.version] if old else None)
+        self.contents.append(sheets.Contents.of(sheet))
+
+
+async def save(job: Job, source: Source, reading: Reading) -> Reply:
+    plan = await _plan(job, reading)
+    report = await asyncio.to_thread(_report, plan.words, source, reading)
+    if not any(plan.targets):
+        return await job.write(lambda ctx: _apply(ctx, plan, reading, report))
+    draft = await asyncio.to_thread(source.draft, plan.versions)
+    return await job.write(lambda ctx: replace(_ask(ctx, plan, draft), card=report.card))
+
+
+async def confirm(job: Job, to: routes.Import) -> Reply:
+    kept = await job.read(lambda ctx: questions.recall(ctx, routes.Replacement, to.draft))
+    async with job.heavy():
+        reading = await asyncio.to_thread(read_draft, kept)
+        plan = await _plan(job, reading)
+
+        def write(ctx: Context) -> Reply:
+            questions.take(ctx, routes.Replacement, to.draft)
+            if plan.versions != kept.versions:
+                raise UserError("sheet.stale_import")
+            return questions.answered(_apply(ctx, plan, reading, Reply(private=True)))
+
+        return await job.write(write)
+
+
+def _report(words: Words, source: Source, reading: Reading) -> Reply:
+    found = [character.sheet for character in reading.characters]
+    unused = source.name and fold(source.name) not in {fold(s.name or "") for s in found}
+    note = words.say("sheet.name_unused", name=source.name) if unused and not source.file else None
+    return reports.report(words, NO_TEXT, reports.whole(words, found), reading.skipped, note)
+
+
+async def _plan(job: Job, reading: Reading) -> _Plan:
+    found = [character.sheet for character in reading.characters]
+    plan = await job.read(lambda ctx: _Plan(ctx.words, found, _targets(ctx, found)))
+    for start in range(0, len(found), _READ_AT_ONCE):
+        await _plan_some(job, plan, slice(start, start + _READ_AT_ONCE))
+    return plan
+
+
+async def _plan_some(job: Job, plan: _Plan, some: slice) -> None:
+    ids = [target.id for target in plan.targets[some] if target]
+    old = await job.read(lambda ctx: storage.with_counters(ctx, ids)) if ids else {}
+
+    def work() -> None:
+        for sheet, target in zip(plan.found[some], plan.targets[some], strict=True):
+            plan.add(sheet, *old.get(target.id if target else 0, (None, ())))
+
+    await asyncio.to_thread(work)
+
+
+def _targets(ctx: Context, found: list[Portable]) -> list[Listing | None]:
+    by_name: dict[str, list[Listing]] = {}
+    for listed in sheets.listing(ctx.db, ctx.table.id):
+        by_name.setdefault(fold(listed.name), []).append(listed)
+    targets: list[Listing | None] = []
+    seen = set()
+    for sheet in found:
+        name = sheet.name or ""
+        if fold(name) in seen:
+            raise UserError("reader.json_twice", name=name)
+        seen.add(fold(name))
+        # A GM who updates an NPC need not say again that it is one.
+        same = by_name.get(fold(name), [])
+        other = namesake(same, name, npc=sheet.npc and ctx.is_gm) or namesake(
+            same, name, npc=ctx.is_gm
+        )
+        if other and (not characters.controls(ctx, other) or (sheet.npc and other.owner_id)):
+            raise UserError("sheet.name_taken", name=other.name)
+        targets.append(other)
+    storage.check_may_create(ctx, npc=any(s.npc for s in found), count=targets.count(None))
+    return targets
+
+
+def _ask(ctx: Context, plan: _Plan, draft: routes.Replacement) -> Reply:
+    names = [target.name for target in plan.targets if target]
+    asked = ctx.words.say("sheet.replace_question", names=names[:10], count=len(names))
+    lost = shorten(", ".join(plan.lost), _LISTED_LENGTH)
+    losses = ctx.words.say("sheet.would_lose", names=lost, count=len(plan.lost)) if lost else None
+    return questions.confirm(
+        ctx, draft, routes.Import, join([asked, losses], " "), "button.replace"
+    )
+
+
+def _apply(ctx: Context, plan: _Plan, reading: Reading, report: Reply) -> Reply:
+    targets = _targets(ctx, plan.found)
+    current = sheets.versions(ctx.db, ctx.table.id)
+    if [[t.id, current[t.id]] if t else None for t in targets] != plan.versions:
+        raise UserError("sheet.stale_import")
+    rows = list(zip(plan.found, plan.contents, targets, strict=True))
+    sheets.rewrite_all(ctx.db, ctx.table.id, {t.id: contents for _, contents, t in rows if t})
+    made = iter(storage.add_all(ctx, [(s, contents) for s, contents, t in rows if not t]))
+    ids = [target.id if target else next(made) for target in targets]
+    for sheet, _, target in rows:
+        if target:
+            storage.replace_counters(ctx, target.id, sheet)
+    reply = skipped_lines.offered(ctx, replace(report, text=_headline(ctx, plan)), reading, ids)
+    for target in [t for t in targets if t and t.owner_id not in (None, ctx.me.id)][:_NOTED]:
+        note = ctx.words.say("sheet.changed_by_gm", gm=ctx.me.name, name=target.name)
+        reply = reply.followed_by(Reply(note))
+    return reply
+
+
+def _headline(ctx: Context, plan: _Plan) -> Markup:
+    words, found = ctx.words, plan.found
+    new = [sheet for sheet, target in zip(found, plan.targets, strict=True) if not target]
+    if len(found) == 1:
+        return (
+            storage.created(ctx, new[0]) if new else words.say("sheet.updated", name=found[0].name)
+        )
+    if new and not new[0].npc:
+        return words.say("sheet.imported_own", name=new[0].name, sheets=len(found))
+    text = words.say("sheet.imported_npcs", sheets=len(found))
+    return join([text, storage.first_fight(ctx, new[0]) if new else None], " ")

@@ -1,0 +1,216 @@
+"""An xlsx workbook to rows of cells.
+
+Its XML is streamed once, and only values are kept. openpyxl builds an object for every format and
+empty cell before giving a row, so that a few kilobytes can cost it many seconds and 100 MB.
+"""
+
+import io
+import posixpath
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+from xml.parsers import expat
+
+from cubilete.features.sheets.reader.lines import Line
+from cubilete.features.sheets.reader.rows import MAX_CELL_LENGTH, MAX_CELLS, Row, limited, tidy_cell
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+
+_CHUNK = 1 << 15
+_DEEPEST = 50
+_LETTERS_TO_A_CELL = 20  # one shared text may fill any number of cells
+_PERCENT, _DATE = "%", "d"
+_BUILT_IN = {"9": _PERCENT, "10": _PERCENT} | {str(n): _DATE for n in (*range(14, 23), 45, 46, 47)}
+_LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_].|general', re.IGNORECASE)
+_DAY_ZERO = date(1899, 12, 30)
+_DAMAGED = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    LookupError,
+    StopIteration,
+    ValueError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    OverflowError,
+)
+
+
+class _Element(NamedTuple):
+    parent: str
+    tag: str
+    attributes: dict[str, str]
+    text: str
+
+
+def workbook_rows(data: bytes) -> list[Row]:
+    """The rows of every visible worksheet, with formulas as Excel last worked them out."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never unpacks more than a member declares, so the sizes can be trusted.
+            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+                raise UserError("reader.too_large_unpacked", limit=limits.UNPACKED_BYTES >> 20)
+            return limited(_Workbook(archive).rows())
+    except _DAMAGED:
+        raise UserError("reader.damaged_workbook") from None
+
+
+def _elements(archive: zipfile.ZipFile, path: str, *tags: str) -> Iterator[_Element]:
+    """Those with these tags as each closes, without namespace prefixes."""
+    closed: list[_Element] = []
+    opened: list[tuple[str, dict[str, str], list[str]]] = [("", {}, [])]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        opened.append((tag.rpartition(":")[2], attributes, []))
+        if len(opened) > _DEEPEST:
+            raise ValueError(path)
+
+    def end(_: str) -> None:
+        tag, attributes, text = opened.pop()
+        if tag in tags:
+            closed.append(_Element(opened[-1][0], tag, attributes, "".join(text)[:MAX_CELL_LENGTH]))
+
+    def refuse(*_: object) -> None:
+        raise ValueError(path)
+
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = lambda text: opened[-1][2].append(text)
+    parser.StartDoctypeDeclHandler = refuse  # no workbook has one, and entities can be a bomb
+    with archive.open(path) as part:
+        idle = 0
+        while chunk := part.read(_CHUNK):
+            idle = 0 if b">" in chunk else idle + 1
+            if idle > 4:  # expat would scan one endless tag again for every chunk
+                raise ValueError(path)
+            parser.Parse(chunk)
+            yield from closed
+            closed.clear()
+    parser.Parse(b"", True)
+    yield from closed
+
+
+class _Workbook:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        self.cells = 0
+        book = next(path for kind, path in self._related("").values() if kind == "officeDocument")
+        related = self._related(book)
+        parts = dict(related.values())
+        self.strings = (
+            list(self._strings(parts["sharedStrings"])) if "sharedStrings" in parts else []
+        )
+        self.formats = self._formats(parts["styles"]) if "styles" in parts else []
+        shown = (e.attributes for e in _elements(archive, book, "sheet"))
+        ids = (
+            v
+            for a in shown
+            if a.get("state", "visible") == "visible"
+            for k, v in a.items()
+            if k.endswith(":id")
+        )
+        self.sheets = list(dict.fromkeys(related[id_][1] for id_ in ids))
+
+    def _related(self, path: str) -> dict[str, tuple[str, str]]:
+        """The kind and path of each part that this one refers to, by id."""
+        folder, name = posixpath.split(path)
+        found = {}
+        for element in _elements(
+            self.archive, posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"
+        ):
+            target = posixpath.normpath(posixpath.join(folder, element.attributes["Target"]))
+            found[element.attributes["Id"]] = (
+                element.attributes["Type"].rpartition("/")[2],
+                target.lstrip("/"),
+            )
+            _check_count(len(found) * 100)
+        return found
+
+    def _strings(self, path: str) -> Iterator[str]:
+        text, count = "", 0
+        for element in _elements(self.archive, path, "si", "t"):
+            if element.tag == "si":
+                _check_count(count := count + 1)
+                yield tidy_cell(text)
+                text = ""
+            elif element.parent != "rPh":  # a pronunciation
+                text = (text + element.text)[:MAX_CELL_LENGTH]
+
+    def _formats(self, path: str) -> list[str]:
+        """Whether each cell format shows a percentage or a date."""
+        kinds, formats = dict(_BUILT_IN), []
+        for element in _elements(self.archive, path, "numFmt", "xf"):
+            number = element.attributes.get("numFmtId", "")
+            if element.parent == "cellXfs":
+                formats.append(kinds.get(number, ""))
+            elif element.parent == "numFmts":
+                code = _LITERAL.sub("", element.attributes.get("formatCode", "")[:255])
+                kinds[number] = (
+                    _PERCENT if "%" in code else _DATE if re.search("(?i)[dmyhs]", code) else ""
+                )
+                _check_count(len(kinds))
+        return formats
+
+    def rows(self) -> Iterator[Row]:
+        for path in self.sheets:
+            last = -1
+            for number, cells, cause in self._filled_rows(path):
+                text = " | ".join(filter(None, cells))[:MAX_CELL_LENGTH]
+                yield Row(Line(number, text, cause), cells, "|", after_blank=number != last + 1)
+                last = number
+
+    def _filled_rows(self, path: str) -> Iterator[tuple[int, tuple[str, ...], UserError | None]]:
+        cells: dict[int, str] = {}
+        held: dict[str, str] = {}
+        number, column, cause = 0, -1, None
+        for _, tag, attributes, text in _elements(self.archive, path, "row", "c", "v", "t", "f"):
+            if tag == "c":
+                column = _column(attributes["r"]) if "r" in attributes else column + 1
+                if "f" in held and not held.get("v") and attributes.get("t", "n") == "n":
+                    cause, cells[column] = UserError("reader.uncalculated"), "=" + held["f"]
+                elif held and (shown := self._shown(attributes, held)):
+                    cells[column] = shown
+                _check_count(self.cells + len(cells))
+                held = {}
+            elif tag == "row":
+                number, width = int(attributes.get("r", number + 1)), max(cells, default=-1) + 1
+                self.cells += width + sum(map(len, cells.values())) // _LETTERS_TO_A_CELL
+                _check_count(self.cells)
+                if cells:
+                    yield number, tuple(cells.get(at, "") for at in range(width)), cause
+                cells, column, cause = {}, -1, None
+            else:
+                held[tag] = (held.get(tag, "") + text)[:MAX_CELL_LENGTH]
+
+    def _shown(self, attributes: dict[str, str], held: dict[str, str]) -> str:
+        kind, value = attributes.get("t", "n"), held.get("v") or held.get("t", "")
+        if kind == "s" and value:
+            return self.strings[int(value)]
+        if kind == "b":
+            return str(value == "1")
+        if kind != "n" or not value:
+            return tidy_cell(value)
+        style, number = int(attributes.get("s", 0)), float(value)
+        shown_as = self.formats[style] if style < len(self.formats) else ""
+        if shown_as == _DATE:
+            return str(_DAY_ZERO + timedelta(days=min(abs(number), 1e6)))
+        scaled = f"{number * 100 if shown_as else number:.10f}"
+        return sys.intern(scaled.rstrip("0").rstrip(".") + shown_as)
+
+
+def _column(reference: str) -> int:
+    column = 0
+    for letter in reference.rstrip("0123456789")[:3].upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return column - 1
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_CELLS:
+        raise UserError("reader.too_many_cells")

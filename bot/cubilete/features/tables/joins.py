@@ -1,0 +1,79 @@
+from collections.abc import Set
+from dataclasses import replace
+
+from cubilete.features.tables import actions
+from cubilete.framework.context import Context
+from cubilete.language import markup
+from cubilete.language.markup import join
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Reply
+from cubilete.model.tables import Person, Place, Table
+from cubilete.store import calls as stored
+from cubilete.store import sheets, tables, turns
+
+"""`/table join` and `/table leave`: one game over several channels.
+
+Whoever is a GM where a hidden roll was made can see it. So neither command may make anyone a GM
+of a channel that holds something they could not see before.
+"""
+
+
+def join_(ctx: Context, channel: Place) -> Reply:
+    own = _own_table(ctx)
+    if channel.guild_id != ctx.place.guild_id or channel.guild_id is None:
+        raise UserError("table.other_server")
+    if channel.parent_id and tables.own(ctx.db, channel).id == channel.channel_id:
+        raise UserError("table.separate_thread")
+    target = tables.find(ctx.db, channel)
+    if target.id == ctx.table.id:
+        raise UserError("table.already_joined")
+    if own.joined_to or tables.joined(ctx.db, own.id):
+        raise UserError("table.leave_first" if own.joined_to else "table.has_channels")
+    their_gms = tables.gms_of(ctx.db, target.id)
+    if ctx.me.id not in their_gms:
+        raise UserError("table.not_its_gm", channel=markup.channel(channel.root_id))
+    _check_can_be_given_up(ctx, their_gms.keys())
+    if len(tables.joined(ctx.db, target.id)) >= limits.JOINED_CHANNELS:
+        raise UserError("table.too_many_channels", limit=limits.JOINED_CHANNELS)
+    tables.save(ctx.db, replace(own, joined_to=target.id))
+    words = ctx.caller.words(target.language)
+    return Reply(words.say("table.joined", who=ctx.me.name, channel=markup.channel(target.id)))
+
+
+def _own_table(ctx: Context) -> Table:
+    if ctx.place.parent_id:
+        raise UserError("table.join_in_thread")
+    return tables.own(ctx.db, ctx.place)
+
+
+def _check_can_be_given_up(ctx: Context, new_gms: Set[int]) -> None:
+    if sheets.listing(ctx.db, ctx.table.id):
+        raise UserError("table.join_has_sheets")
+    if not (ctx.is_gm or ctx.caller.manages or (not ctx.gms and actions.is_free_to_take(ctx))):
+        raise UserError("table.may_not_take")
+    if turns.at(ctx.db, ctx.table.id):
+        raise UserError("table.fight_running")
+    if not new_gms <= ctx.gms.keys() and stored.kept_for_gms(ctx.db, ctx.channel):
+        raise UserError("table.join_has_secrets")
+
+
+def leave(ctx: Context) -> Reply:
+    """The channel gets its own settings and GMs back, and keeps its history."""
+    own = _own_table(ctx)
+    if own.joined_to is None:
+        raise UserError("table.is_home" if tables.joined(ctx.db, own.id) else "table.not_joined")
+    if not (ctx.directs or ctx.caller.manages):
+        raise UserError("table.may_not_set")
+    own, left = replace(own, joined_to=None), ctx.table.id
+    tables.save(ctx.db, own)
+    if turns.at(ctx.db, own.id):
+        raise UserError("table.fight_running")
+    said = ctx.words.say("table.left", who=ctx.me.name, channel=markup.channel(left))
+    if not stored.kept_for_gms(ctx.db, own.id):
+        return Reply(said)
+    for user_id in tables.gms_of(ctx.db, own.id):
+        tables.remove_gm(ctx.db, own.id, user_id)
+    for user_id, name in ctx.gms.items():
+        tables.add_gm(ctx.db, own, Person(user_id, name))
+    return Reply(join([said, ctx.words.say("table.gms_stay")], " "))

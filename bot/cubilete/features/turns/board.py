@@ -1,0 +1,47 @@
+"""The board as a message: the order, how everyone stands, and its buttons."""
+
+from cubilete.features.turns import cards as board_card
+from cubilete.features.turns import rounds
+from cubilete.framework.context import Context
+from cubilete.language.markup import Markup, join, mention
+from cubilete.model import views
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Reply
+from cubilete.model.tables import Viewer
+from cubilete.model.turns import TurnOrder
+from cubilete.play import parts
+from cubilete.play.standing import standings
+from cubilete.store import turns
+
+
+def current(ctx: Context, step: int) -> TurnOrder:
+    order = rounds.occupied(ctx)
+    if order.step != step:
+        raise UserError("turns.moved_on")
+    return order
+
+
+def live(ctx: Context, step: int) -> TurnOrder | None:
+    """The order, while that turn is still being played."""
+    order = turns.get(ctx.db, ctx.channel) if step else None
+    return order if order and order.turns and order.step == step else None
+
+
+def board(
+    ctx: Context, order: TurnOrder, viewer: Viewer, *notes: Markup, ping: bool = False
+) -> Reply:
+    words = ctx.words
+    if not order.turns:
+        return Reply(parts.lines(words.say("turns.nobody"), *notes))
+    view = views.of_order(order, viewer)
+    seen = standings(ctx, rounds.combatants(ctx, order).values(), viewer)
+    ended = (
+        words.say("condition.ended", name=seen[tick.sheet_id].name, condition=tick.before.name)
+        for left in order.trail[-1:]
+        for tick in left.ticks
+        if tick.after is None and tick.sheet_id in seen
+    )
+    pings = (view.now.user_id,) if ping and view.now.user_id else ()
+    text = join([*map(mention, pings), board_card.headline(words, view)], " ")
+    card = board_card.card(words, view, seen, *ended, *notes)
+    return Reply(text, card, board_card.buttons(words, order.step), pings=pings)

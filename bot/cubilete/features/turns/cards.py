@@ -1,0 +1,70 @@
+"""The board: whose turn it is, and how everyone stands."""
+
+from collections.abc import Mapping
+
+from cubilete.features.turns import routes
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, bold, join
+from cubilete.language.text import signed
+from cubilete.model.reply import Button, Card, Tone
+from cubilete.model.routes import Route
+from cubilete.model.turns import Turn
+from cubilete.model.views import OrderView
+from cubilete.play import parts
+from cubilete.play.standing import Standing
+from cubilete.play.state_lines import state
+from cubilete_rules import Outcome
+from cubilete_rules.fights import Health
+from cubilete_rules.notation.errors import MAX_NUMBER
+
+# A d#'s critical goes first and its fumble last, as in a contest.
+PLACE_OF = {Outcome.CRITICAL: MAX_NUMBER + 1, Outcome.FUMBLE: -MAX_NUMBER - 1}
+
+
+def headline(words: Words, order: OrderView) -> Markup:
+    return join(
+        [words.say("turns.whose", name=order.now.name), words.say("turns.round", round=order.round)]
+    )
+
+
+def card(words: Words, order: OrderView, seen: Mapping[int, Standing], *notes: Markup) -> Card:
+    entries = (
+        _entry(words, turn, seen.get(turn.sheet_id or 0), turn is order.now)
+        for turn in order.this_round
+    )
+    body = parts.paragraphs(parts.lines(*entries), parts.lines(*notes))
+    return Card(words.say("turns.title"), body, tone=Tone.WAITING)
+
+
+def buttons(
+    words: Words, step: int, roll: int = 0, *, stress: type[Route] | None = routes.Aim
+) -> tuple[Button, ...]:
+    """`stress` is the one most likely to be wanted now."""
+    labelled = (
+        ("button.attack", routes.Aim(step, roll)),
+        ("button.next_turn", routes.Next(step, roll)),
+    )
+    return tuple(
+        Button(words.plain(label), to, primary=type(to) is stress) for label, to in labelled
+    )
+
+
+def _entry(words: Words, turn: Turn, standing: Standing | None, current: bool) -> Markup:
+    mark = "▶️" if current else "💤" if standing and standing.health is Health.DOWN else "▫️"
+    head = join([mark, bold(turn.name) if current else turn.name], " ")
+    if turn.only_round:
+        return join([head, _value(turn), words.say("turns.extra_action")])
+    return join([head, _value(turn), state(words, standing) if standing else None])
+
+
+def _value(turn: Turn) -> str | None:
+    if turn.secret:
+        return None
+    special = (
+        parts.SYMBOLS[outcome]
+        for outcome, place in PLACE_OF.items()
+        if turn.value * place > 0 and abs(turn.value) > MAX_NUMBER // 2
+    )
+    return next(special, signed(turn.value)) + (
+        "" if turn.tie is None else f" ({signed(turn.tie)})"
+    )

@@ -1,0 +1,115 @@
+import itertools
+import re
+from dataclasses import replace
+from itertools import islice
+
+from cubilete.framework.completion import Others, in_list, plainly
+from cubilete.framework.context import Context
+from cubilete.language.text import fold, split_list
+from cubilete.model import limits
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Choice
+from cubilete.model.turns import TurnOrder
+from cubilete.play import characters, wounds
+from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.sheet import Listing, Sheet
+from cubilete.store import sheets
+
+"""Who joins a fight: sheets, groups such as `Matón x4`, and extras with only a name."""
+
+_GROUP = re.compile(
+    r"(?P<name>.+?)\s*(?:\sx|[×*])\s*(?P<after>\d{1,3})|(?P<before>\d{1,3})\s*(?:[x×]\s|×|\s)\s*(?P<of>.+)",
+    re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"(.+) \d+")
+
+
+def _split_count(cast: characters.Cast, typed: str) -> tuple[str, int | None]:
+    found = None if cast.names.exact(typed) else _GROUP.fullmatch(typed)
+    if found is None:
+        return typed, None
+    return found["name"] or found["of"], int(found["after"] or found["before"])
+
+
+def from_sheet(
+    ctx: Context, order: TurnOrder, typed: str, *, whole: bool = False
+) -> list[Sheet] | None:
+    """The combatants that an entry names, or None if it names no sheet.
+
+    A player's character is in the order once, and an NPC that is in it already gains a copy.
+    """
+    cast = characters.Cast(ctx)
+    name, count = _split_count(cast, typed)
+    found = (cast.names.exact if whole else cast.names.matching)(name)
+    if not found:
+        numbered = _NUMBERED.fullmatch(name)
+        if (
+            numbered
+            and count is None
+            and len(stems := cast.names.exact(numbered[1])) == 1
+            and not stems[0].owner_id
+        ):
+            return [
+                _member(
+                    ctx,
+                    checked_name(f"{stems[0].name}{name[len(numbered[1]) :]}"),
+                    cast.sheet(stems[0]),
+                )
+            ]
+        return None
+    sheet = characters.controlled(ctx, _original(cast, name, found))
+    present = any(turn.sheet_id == sheet.id for turn in order.turns)
+    if count is None and not present:
+        return [sheet]
+    if count is None and (not sheet.npc or _NUMBERED.fullmatch(sheet.name)):
+        raise UserError("turns.already_in", name=sheet.name)
+    if not sheet.npc:
+        raise UserError("turns.group_of_npcs", name=sheet.name)
+    return _members(ctx, sheet.name, sheet, count)
+
+
+def _original(cast: characters.Cast, name: str, found: list[Listing]) -> Sheet:
+    """`mat` means Matón, even while Matón 1 and Matón 2 are fighting."""
+    matching = [cast.sheet(listed) for listed in found[: limits.TURN_ENTRIES + 2]]
+    originals = [sheet for sheet in matching if not sheet.fight]
+    return originals[0] if len(originals) == 1 else cast.named(name)
+
+
+def extras(ctx: Context, order: TurnOrder, typed: str) -> list[Sheet]:
+    """Combatants with no sheet, who can still be hit and given traits."""
+    name, count = _split_count(characters.Cast(ctx), typed)
+    name = checked_name(name)
+    present = any(fold(turn.name) == fold(name) for turn in order.turns)
+    if count is None and not present:
+        return [_member(ctx, name, None)]
+    if count is None and _NUMBERED.fullmatch(name):
+        raise UserError("turns.already_in", name=name)
+    return _members(ctx, name, None, count)
+
+
+def _members(ctx: Context, name: str, original: Sheet | None, count: int | None) -> list[Sheet]:
+    """With no count, one more beside the sheet itself, which stands for the first."""
+    if count is not None and not 1 <= count <= limits.TURN_ENTRIES:
+        raise UserError("turns.too_many", limit=limits.TURN_ENTRIES)
+    taken = {fold(s.name) for s in sheets.listing(ctx.db, ctx.table.id, fight=ctx.channel)}
+    names = (f"{name} {number}" for number in itertools.count(2 if count is None else 1))
+    free = islice((n for n in names if fold(n) not in taken), count or 1)
+    return [_member(ctx, member, original) for member in free]
+
+
+def _member(ctx: Context, name: str, original: Sheet | None) -> Sheet:
+    """It starts unhurt, with its own store of whatever else the sheet counts."""
+    made = sheets.add_combatant(ctx.db, ctx.table, ctx.channel, name, original)
+    for counter in sheets.counters_of(ctx.db, original.id, hidden_too=True) if original else ():
+        value = 0 if wounds.kind_of(counter.name) else counter.value
+        sheets.save_counter(ctx.db, made.id, replace(counter, id=None, value=value))
+    return made
+
+
+def complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    """Finishes the last entry of the list, keeping its count."""
+    *done, last = split_list(typed)
+    name, count = _split_count(characters.Cast(ctx), last)
+    named = characters.distinct_names(ctx, characters.known(ctx))
+    found = plainly([name for name, sheet in named if sheet.owner_id is None], name)
+    return in_list(done, (choice.value + (f" x{count}" if count else "") for choice in found))

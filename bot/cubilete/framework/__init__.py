@@ -1,0 +1,1 @@
+"""What every command runs on. It knows no game."""

@@ -1,0 +1,156 @@
+"""What an action is given, and how it gets a transaction."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import wraps
+from typing import TypeVar
+
+from cubilete.framework.heavy import HeavyWork
+from cubilete.language.i18n import Words, language_of
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Answer
+from cubilete.model.tables import Person, Place, Viewer
+from cubilete.store import Connection, Store, tables, upkeep
+from cubilete_rules import Die, system_die
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    person: Person
+    place: Place
+    locale: str
+    manages: bool = False
+    """Has Manage Channels here."""
+    interaction_id: int | None = None
+    upload_limit: int = 10 << 20
+    on_private_card: bool = False
+    """The button is on a message that only they see, which no public reply can replace."""
+    only_private: bool = False
+    """Discord shows every reply to them alone, whatever is asked for."""
+
+    def words(self, language: str | None = None) -> Words:
+        client = language_of(self.locale)
+        return Words(language or client, client)
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    store: Store
+    die: Die = system_die
+    clock: Callable[[], datetime] = utc_now
+    heavy: HeavyWork = field(default_factory=HeavyWork)
+
+
+class Context:
+    """One caller at one table, for the length of one unit of work."""
+
+    def __init__(self, caller: Caller, db: Connection, die: Die, now: datetime) -> None:
+        self.caller = caller
+        self.db = db
+        self.die = die
+        self.now = now
+        self.me = caller.person
+        self.place = caller.place
+        self.channel = caller.place.channel_id
+        self.table = tables.find(db, caller.place)
+        self.words = caller.words(self.table.language)
+        self._gms: dict[int, str] | None = None
+
+    @property
+    def gms(self) -> dict[int, str]:
+        """Read on first use, since an ordinary roll never asks."""
+        if self._gms is None:
+            self._gms = tables.gms_of(self.db, self.table.id)
+        return self._gms
+
+    @property
+    def is_gm(self) -> bool:
+        return self.me.id in self.gms
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.me.id, self.is_gm)
+
+    @property
+    def directs(self) -> bool:
+        """A GM does, and so does anyone at a table that has none."""
+        return self.is_gm or not self.gms
+
+    def require_director(self) -> None:
+        if not self.directs:
+            raise UserError("error.gm_only")
+
+
+class Job:
+    """One interaction. Slow actions take it, to work between their units of work."""
+
+    def __init__(self, caller: Caller, services: Services) -> None:
+        self.caller = caller
+        self.services = services
+        self.words: Words | None = None
+        """In the table's language, once any unit of work has learnt it."""
+        self.before_write: Callable[[Context], object] | None = None
+
+    async def read(self, work: Callable[[Context], T]) -> T:
+        store, me = self.services.store, self.caller.person.id
+        return await store.read(lambda db: work(self._context(db)), by=me)
+
+    async def write(self, work: Callable[[Context], T], *, everywhere: bool = False) -> T:
+        """At most once in a job: the write is tied to the interaction's id."""
+
+        def once(db: Connection) -> T:
+            ctx = self._context(db)
+            if self.caller.interaction_id:
+                upkeep.claim(db, self.caller.interaction_id, ctx.now)
+            if self.before_write:
+                self.before_write(ctx)
+            return work(ctx)
+
+        within = None if everywhere else self.caller.place.root_id
+        return await self.services.store.write(once, within=within, by=self.caller.person.id)
+
+    def heavy(self, *, in_steps: bool = False) -> AbstractAsyncContextManager[None]:
+        """Held for an import or the like. A user's second is refused at once.
+
+        Few run together, to bound their memory. One that goes `in_steps` holds little, so it
+        starts at once and does each piece inside `step`.
+        """
+        return self.services.heavy.job(self.caller.person.id, in_steps=in_steps)
+
+    def step(self) -> AbstractAsyncContextManager[None]:
+        return self.services.heavy.step()
+
+    def _context(self, db: Connection) -> Context:
+        ctx = Context(self.caller, db, self.services.die, self.services.clock())
+        self.words = ctx.words
+        return ctx
+
+
+Action = Callable[..., Awaitable[Answer]]
+"""Takes a `Job`, then a command's options by name or a route's arguments in order."""
+
+
+def reads(action: Callable[..., Answer]) -> Action:
+    @wraps(action)
+    async def run(job: Job, /, *arguments: object, **options: object) -> Answer:
+        return await job.read(lambda ctx: action(ctx, *arguments, **options))
+
+    return run
+
+
+def writes(action: Callable[..., Answer], *, everywhere: bool = False) -> Action:
+    @wraps(action)
+    async def run(job: Job, /, *arguments: object, **options: object) -> Answer:
+        return await job.write(
+            lambda ctx: action(ctx, *arguments, **options), everywhere=everywhere
+        )
+
+    return run

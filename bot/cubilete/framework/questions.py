@@ -1,0 +1,67 @@
+"""Questions that wait in the database for one answer, from the person who was asked."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from cubilete.framework.context import Context
+from cubilete.language.markup import Markup
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Button, Reply
+from cubilete.model.routes import Draft, Route
+from cubilete.store import drafts
+
+D = TypeVar("D", bound=Draft)
+
+
+class Dismiss(Route, name="dismiss"):
+    draft: int
+
+
+def keep(ctx: Context, draft: Draft) -> int:
+    return drafts.add(ctx.db, ctx.place, ctx.me.id, draft, ctx.now)
+
+
+def _kept(ctx: Context, draft_id: int, *, or_gm: bool) -> drafts.Kept:
+    kept = drafts.get(ctx.db, ctx.channel, draft_id)
+    if kept is None:
+        raise UserError("error.already_answered")
+    if kept.user_id != ctx.me.id and not (or_gm and ctx.is_gm):
+        raise UserError("error.not_for_you")
+    return kept
+
+
+def recall(ctx: Context, shape: type[D], draft_id: int, *, or_gm: bool = False) -> D:
+    kept = _kept(ctx, draft_id, or_gm=or_gm)
+    if kept.kind != shape.kind:
+        raise UserError("error.already_answered")
+    return kept.read(shape)
+
+
+def take(ctx: Context, shape: type[D], draft_id: int, *, or_gm: bool = False) -> D:
+    draft = recall(ctx, shape, draft_id, or_gm=or_gm)
+    drafts.remove(ctx.db, draft_id)
+    return draft
+
+
+def confirm(
+    ctx: Context, draft: Draft, to: Callable[[int], Route], question: Markup, yes: str
+) -> Reply:
+    """Ask before something that cannot be undone. `to` is the route that does it."""
+    draft_id = keep(ctx, draft)
+    buttons = (
+        Button(ctx.words.plain(yes), to(draft_id), dangerous=True),
+        Button(ctx.words.plain("button.cancel"), Dismiss(draft_id)),
+    )
+    return Reply(question, buttons=buttons, private=True)
+
+
+def answered(reply: Reply) -> Reply:
+    """A private reply that takes the question's place."""
+    return replace(reply, replaces=True, private=True)
+
+
+def dismiss(ctx: Context, to: Dismiss) -> Reply:
+    _kept(ctx, to.draft, or_gm=False)
+    drafts.remove(ctx.db, to.draft)
+    return answered(Reply(ctx.words.say("question.dismissed")))

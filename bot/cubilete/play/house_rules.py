@@ -1,0 +1,37 @@
+"""`/table damage`: what a Sombra damage type does at this table."""
+
+from dataclasses import replace
+
+from cubilete.framework.context import Context
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Reply
+from cubilete.store import tables
+from cubilete_rules import damage
+from cubilete_rules.notation import NotationError
+
+
+def set_type(ctx: Context, type: str, formula: str) -> Reply:
+    if not (ctx.directs or ctx.caller.manages):
+        raise UserError("table.may_not_set")
+    ctx.table = replace(
+        ctx.table,
+        damage_types=tuple({**dict(ctx.table.damage_types), type: _checked(formula)}.items()),
+    )
+    tables.save(ctx.db, ctx.table)
+    return Reply(
+        ctx.words.say(
+            "attack.type_set",
+            who=ctx.me.name,
+            type=type,
+            formula=dict(ctx.table.damage_types)[type],
+        )
+    )
+
+
+def _checked(formula: str) -> str:
+    try:
+        return str(damage.parse(formula).expression)
+    except damage.AmbiguousDieError:
+        raise UserError("sheet.ambiguous_damage", text=formula) from None
+    except (NotationError, damage.MissingTypeError):
+        raise UserError("attack.bad_formula", text=formula) from None
