@@ -10,7 +10,7 @@ import pytest
 import cubilete
 from cubilete.commands import COMMANDS, HANDLERS
 from cubilete.language.i18n import LANGUAGES, Words, catalogue
-from cubilete.systems import SYSTEMS
+from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.terminal.command_line import find_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS
 from cubilete_rules import Outcome, Reason
@@ -105,10 +105,14 @@ def test_percentages(chance, english, spanish):
 def test_each_game_system_has_its_words(system):
     name = system.name
     needed = {f"value.{name}", *(f"level.{level}" for level in system.levels)}
-    if system.contests:
+    if name in TABLE_SYSTEMS:
         needed |= {f"system.{name}", f"choice.system.{name}", f"sheet.try_{name}"}
         needed |= {f"form.extra_{name}", f"button.extra_{name}", f"odds.axis_{name}"}
         needed |= {f"form.damage_{name}"} if system.fighting else set()
         needed |= {f"error.no_{option}_in_{name}" for option in {"dc", "mod"} - {system.option}}
-        needed |= set() if system.contests.has_combat else {f"error.no_combat_in_{name}"}
+        needed |= (
+            set()
+            if system.contests and system.contests.has_combat
+            else {f"error.no_combat_in_{name}"}
+        )
     assert needed - ENGLISH.keys() == set()

@@ -51,7 +51,7 @@ def test_library_and_file_examples():
     [python], [sheet] = blocks("pycon"), blocks("json")
     example = doctest.DocTestParser().get_doctest(python, {}, "README", None, 0)
     assert tuple(doctest.DocTestRunner().run(example)) == (0, 3)
-    assert native.from_json(sheet).traits.value("Life") == 12
+    assert native.from_json(sheet)[0].traits.value("Life") == 12
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -1,48 +1,37 @@
 """What a front end talks to: it runs the action, and turns any exception into a reply."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from cachetools import LRUCache
 
 from cubilete.commands import COMMANDS, HANDLERS
-from cubilete.framework import questions
+from cubilete.framework import questions, unfinished
 from cubilete.framework.context import Caller, Job, Services, writes
 from cubilete.framework.options import Kind
+from cubilete.framework.unfinished import Chosen, Unfinished
 from cubilete.framework.wiring import Command
 from cubilete.language.i18n import Words, shown_name
+from cubilete.language.markup import escape
 from cubilete.language.text import visible
 from cubilete.model.errors import (
     AlreadyHandledError,
+    QuestionError,
     StoreUnavailableError,
-    SystemNeededError,
     UserError,
 )
 from cubilete.model.reply import Answer, Choice, Form, Posted, Reply
-from cubilete.model.routes import Draft, Route, from_id
-from cubilete.model.tables import Mentions, Person
-from cubilete.play import calls, systems_question
+from cubilete.model.routes import from_id, token
+from cubilete.play import calls
 from cubilete_rules import ScriptError
 
 log = logging.getLogger(__name__)
 Options = Mapping[str, Any]
-
-
-class ChooseSystem(Route, name="system"):
-    draft: int
-    system: int
-
-
-class Unfinished(Draft, kind="system"):
-    """A command that waits to be told its game system."""
-
-    command: str
-    options: dict[str, Any]
 
 
 class Engine:
@@ -106,46 +95,49 @@ async def _run(job: Job, command: Command, typed: Options) -> Answer:
             raise UserError("error.missing", option=shown_name(option.name, client))
     try:
         return await command.action(job, **options)
-    except SystemNeededError:
-        kept = {k: asdict(v) if isinstance(v, Person | Mentions) else v for k, v in options.items()}
-        return await job.write(
-            lambda ctx: systems_question.which_system(
-                ctx.words,
-                partial(ChooseSystem, questions.keep(ctx, Unfinished(command.name, kept))),
-            )
-        )
+    except QuestionError as question:
+        return await _ask(job, question, Unfinished(command.name, unfinished.to_keep(options)))
 
 
 async def _press(job: Job, custom_id: str, values: Sequence[str]) -> Answer:
     name, fields = from_id(custom_id, job.caller.place.channel_id) or ("", [])
-    if name == ChooseSystem.name:
-        return await _run_with_system(job, ChooseSystem(*fields))
+    if name == Chosen.name:
+        return await _run_again(job, Chosen(*fields))
     if name not in HANDLERS:
         raise UserError("error.gone")
     route, action = HANDLERS[name]
-    return await action(job, route(*fields), *map(visible, values))
+    try:
+        return await action(job, route(*fields), *map(visible, values))
+    except QuestionError as question:
+        return await _ask(job, question, Unfinished(custom_id, {}, tuple(values)))
 
 
-async def _run_with_system(job: Job, to: ChooseSystem) -> Answer:
-    system = systems_question.system_for(to.system)
+async def _ask(job: Job, question: QuestionError, stopped: Unfinished) -> Reply:
+    if job.file:
+        stopped = replace(stopped, packed=await asyncio.to_thread(unfinished.pack, job.file))
+    return await job.write(lambda ctx: unfinished.put(ctx, question, stopped))
+
+
+async def _run_again(job: Job, to: Chosen) -> Answer:
     kept = await job.read(lambda ctx: questions.recall(ctx, Unfinished, to.draft))
-    command, options = COMMANDS[kept.command], {**kept.options, "system": system}
-    for option in command.options:
-        if (value := options.get(option.name)) and option.kind is Kind.USER:
-            options[option.name] = Person(**value)
-        elif value and option.kind is Kind.MENTIONS:
-            options[option.name] = Mentions(
-                value["text"], tuple(Person(**p) for p in value["people"])
-            )
+    chosen = [(value, label) for value, label in kept.choices if token(value) == to.choice]
+    if not chosen:
+        raise UserError("error.gone")
+    value, label = chosen[0]
+    job.answers = {**dict(kept.answers), kept.asking: value}
+    job.caller = replace(job.caller, on_private_card=kept.on_private_card)
     # Taken in the command's own transaction, so that a double tap runs it once.
     job.before_write = lambda ctx: questions.take(ctx, Unfinished, to.draft)
-    reply = await _run(job, command, options)
+    if command := COMMANDS.get(kept.command):
+        file = await asyncio.to_thread(unfinished.unpack, kept.packed) if kept.packed else b""
+        reply = await _run(job, command, unfinished.as_given(kept, command.options, file))
+    else:
+        reply = await _press(job, kept.command, kept.values)
     if isinstance(reply, Form):
         return reply
-    assert job.words
     if reply.private:
         return questions.answered(reply)
-    return questions.answered(Reply(job.words.say(f"system.{system}"))).followed_by(reply)
+    return questions.answered(Reply(escape(label))).followed_by(reply)
 
 
 def unexpected(doing: str, fault: Exception) -> UserError:

@@ -19,6 +19,7 @@ __all__ = [
     "MissingTypeError",
     "parse",
     "roll",
+    "shoots",
     "type_of",
 ]
 
@@ -77,6 +78,11 @@ def type_of(text: str) -> str | None:
     if found := _TYPE.match(text):
         return _NUMERALS[int(found[1])] if found[1] else found[2].upper()
     return None
+
+
+def shoots(text: str, has_ammunition: bool = False) -> bool:
+    """Whether a weapon with this damage is ranged, where nobody has said."""
+    return has_ammunition or type_of(text) in HOUSE_TYPES
 
 
 def parse(

@@ -1,11 +1,9 @@
 """Each limit takes the last thing that fits, and names itself when it refuses the next."""
 
-import io
+import json
 import random
-import zipfile
 
 from cubilete.model import limits
-from tests.support.workbooks import workbook
 
 
 def roster(count):
@@ -61,16 +59,19 @@ async def test_dice_that_only_go_wrong_once_thrown(game):
 
 async def test_only_the_newest_large_imports_wait_for_their_answer(table):
     async def replace_button(who, name, value, *, large):
-        file = io.BytesIO(workbook([["Nombre", name], ["Sigilo", value]]))
-        with zipfile.ZipFile(file, "a") as archive:
-            archive.writestr("xl/media/image1.png", random.Random(value).randbytes(large * 100_000))
-        await who("/sheet import", file=("ficha.xlsx", file.getvalue()))
+        noise = random.Random(value)
+        bulk = [(f"{name} {value} {n}", noise.randbytes(5_000).hex()) for n in range(12 * large)]
+        sheets = [
+            {"format": "cubilete-sheet", "version": 3, "name": called, "traits": [], "notes": notes}
+            for called, notes in [(name, ""), *bulk]
+        ]
+        await who("/sheet import", file=("fichas.json", json.dumps(sheets).encode()))
         return who.find("Replace")
 
     danis = await replace_button(table.dani, "Deke", 1, large=True)
     small = await replace_button(table.ana, "Arturo", 2, large=False)
     large = [await replace_button(table.ana, "Arturo", 3 + n, large=True) for n in range(4)]
     assert "has expired" in (await table.ana.press("Replace", on=large[0])).refusal
-    assert "Updated" in await table.ana.press("Replace", on=large[1])
+    assert "Imported" in await table.ana.press("Replace", on=large[1])
     assert "changed since I asked" in (await table.ana.press("Replace", on=small)).refusal
-    assert "Updated" in await table.dani.press("Replace", on=danis)
+    assert "Imported" in await table.dani.press("Replace", on=danis)

@@ -24,6 +24,14 @@ RELEASES = sorted(Path(__file__).parent.glob("r[0-9]*"))
 MEANT_TO_DIFFER = {("r0001", "privacy.forget:200:8"): {"rolls": -8}}
 
 
+# What a migration has rewritten, which the recorded buttons and exports then hold.
+MIGRATED = (
+    "draft(sheet.import) needs",
+    "draft(track.undo)",
+    "route system 1 is",  # only its name
+)
+
+
 def recorded(release, name):
     return json.loads((release / f"{name}.json").read_text(encoding="utf-8"))
 
@@ -71,7 +79,8 @@ def test_commands_settings_exports_and_the_library_only_grow(release):
     "held", sorted(Path(__file__).parent.glob("r*/formats.txt")), ids=lambda path: path.parent.name
 )
 def test_stored_fields_keep_their_defaults_and_routes_their_order(held):
-    promised = held.read_text(encoding="utf-8").splitlines()
+    lines = held.read_text(encoding="utf-8").splitlines()
+    promised = [line for line in lines if not line.startswith(MIGRATED)]
     assert set(promised) - set(formats.promises()) == set()
 
 

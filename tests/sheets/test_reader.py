@@ -157,7 +157,7 @@ def ours(**fields):
         (b"{", "reader.bad_json"),
         (b"[" * 100_000, "reader.bad_json"),
         (b'{"Pelea": 8}', "reader.foreign_json"),
-        (ours(version=3), "reader.newer_json"),
+        (ours(version=4), "reader.newer_json"),
         (ours(traits=[{"name": "A", "number": True}]), "reader.json_field"),
         (ours(traits=[{"name": "A", "number": 1, "link": "Z"}]), "error.nearest"),
     ],
@@ -213,7 +213,7 @@ def sheets(draw):
 
 @given(sheets(), st.sampled_from(",;"))
 def test_every_format_round_trips(sheet, separator):
-    assert native.to_json(native.from_json(native.to_json(sheet))) == native.to_json(sheet)
+    assert native.to_json(native.from_json(native.to_json(sheet))[0]) == native.to_json(sheet)
     again = only(read_file("a.csv", to_csv(sheet, separator).encode()))
     assert (list(again.traits), again.counters) == (list(sheet.traits), sheet.counters)
     text = "\n".join(lines_of(sheet))

@@ -1,6 +1,6 @@
 """What an action is given, and how it gets a transaction."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,8 +8,8 @@ from functools import wraps
 from typing import TypeVar
 
 from cubilete.framework.heavy import HeavyWork
-from cubilete.language.i18n import Words, language_of
-from cubilete.model.errors import UserError
+from cubilete.language.i18n import Phrase, Words, language_of
+from cubilete.model.errors import Answers, UserError, ask
 from cubilete.model.reply import Answer
 from cubilete.model.tables import Person, Place, Viewer
 from cubilete.store import Connection, Store, tables, upkeep
@@ -52,7 +52,10 @@ class Services:
 class Context:
     """One caller at one table, for the length of one unit of work."""
 
-    def __init__(self, caller: Caller, db: Connection, die: Die, now: datetime) -> None:
+    def __init__(
+        self, caller: Caller, db: Connection, die: Die, now: datetime, answers: Answers
+    ) -> None:
+        self.answers = answers
         self.caller = caller
         self.db = db
         self.die = die
@@ -84,6 +87,14 @@ class Context:
         """A GM does, and so does anyone at a table that has none."""
         return self.is_gm or not self.gms
 
+    def ask(self, key: str, text: Phrase, choices: Mapping[str, Phrase | str]) -> str:
+        """The caller's choice, by buttons. Ask before any dice: the action is run again."""
+        return ask(self.answers, key, text, choices)
+
+    def confirm(self, key: str, text: Phrase, yes: str) -> None:
+        """Returns only once the caller has pressed the button whose label has the key `yes`."""
+        self.ask(key, text, {"yes": Phrase(yes)})
+
     def require_director(self) -> None:
         if not self.directs:
             raise UserError("error.gm_only")
@@ -98,6 +109,9 @@ class Job:
         self.words: Words | None = None
         """In the table's language, once any unit of work has learnt it."""
         self.before_write: Callable[[Context], object] | None = None
+        self.answers: Answers = {}
+        self.file = b""
+        """What was read of the command's attachment, to keep if a question about it must wait."""
 
     async def read(self, work: Callable[[Context], T]) -> T:
         store, me = self.services.store, self.caller.person.id
@@ -129,7 +143,7 @@ class Job:
         return self.services.heavy.step()
 
     def _context(self, db: Connection) -> Context:
-        ctx = Context(self.caller, db, self.services.die, self.services.clock())
+        ctx = Context(self.caller, db, self.services.die, self.services.clock(), self.answers)
         self.words = ctx.words
         return ctx
 

@@ -1,5 +1,7 @@
 """Errors that people are meant to read."""
 
+from collections.abc import Mapping
+
 from cubilete.language.i18n import Phrase
 from cubilete.model.reply import Button
 from cubilete_rules.notation import NotationError, Problem
@@ -21,8 +23,23 @@ class UnknownTraitError(UserError):
     """Told apart because a contest or a request then asks for a value instead."""
 
 
-class SystemNeededError(Exception):
-    """Neither the command nor the table names a game system, so the caller is asked."""
+class QuestionError(Exception):
+    """The action would have to guess. It is rolled back, and run again once the caller answers."""
+
+    def __init__(self, key: str, text: Phrase, choices: Mapping[str, Phrase | str]) -> None:
+        super().__init__(key)
+        self.key, self.text, self.choices = key, text, choices
+
+
+Answers = Mapping[str, str]
+"""The choice made for each question so far, by the question's key."""
+
+
+def ask(answers: Answers, key: str, text: Phrase, choices: Mapping[str, Phrase | str]) -> str:
+    """The caller's choice. `choices` are up to 20 values, each with its button's label."""
+    if answers.get(key) not in choices:
+        raise QuestionError(key, text, choices)
+    return answers[key]
 
 
 class StoreUnavailableError(Exception):

@@ -6,24 +6,30 @@ from dataclasses import replace
 from typing import Any
 
 from cubilete.framework.context import Context
-from cubilete.model.errors import SystemNeededError, UserError, explain
+from cubilete.language.i18n import Phrase
+from cubilete.model.errors import UserError, explain
 from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
 from cubilete.play import characters
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.terms import Scope
 from cubilete.sheet_data.values import has_dice, read_dice, read_value
-from cubilete.systems import SYSTEMS
+from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.systems.system import System, Throw
 from cubilete_rules import notation
 
 
 def chosen_system(ctx: Context, typed: str, *, combat: bool = False) -> System:
-    name = typed or ctx.table.system
-    if not name:
-        raise SystemNeededError
+    choices = {name: Phrase(f"system.{name}") for name in TABLE_SYSTEMS}
+    name = typed or ctx.table.system or ctx.ask("system", Phrase("question.system"), choices)
     system = SYSTEMS[name]
     if combat and not (system.contests and system.contests.has_combat):
         raise UserError(f"error.no_combat_in_{name}")
+    return system
+
+
+def require_contests(system: System) -> System:
+    if system.contests is None:
+        raise UserError("error.no_contests", system=Phrase(f"system.{system.name}"))
     return system
 
 
@@ -74,6 +80,7 @@ def read_attempt(
 def read_opposed(
     ctx: Context, system: System, sheet: Sheet | None, value: str, mod: str
 ) -> Attempt:
+    require_contests(system)
     return replace(read_attempt(ctx, system, sheet, value, mod=mod), system=system.name)
 
 

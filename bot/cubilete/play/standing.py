@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cubilete.framework.context import Context
-from cubilete.model.counters import Counter
+from cubilete.model.counters import Counter, kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Table, Viewer
 from cubilete.model.turns import Condition
@@ -46,7 +46,7 @@ def standing(table: Table, sheet: Sheet, counters: Sequence[Counter], viewer: Vi
     states = (
         fights.health(gauge.value, whole[0] if whole else gauge.maximum)
         for gauge in gauges
-        if wounds.kind_of(gauge.name) and gauge.value > 0
+        if kind_of(gauge.name) and gauge.value > 0
     )
     health = max(states, key=list(Health).index, default=Health.UNHURT)
     if viewer.is_gm:
@@ -62,7 +62,7 @@ def standing(table: Table, sheet: Sheet, counters: Sequence[Counter], viewer: Vi
 def gauge_of(counter: Counter, traits: Traits, life: int | None = None) -> Gauge:
     gauge = Gauge(counter.id, counter.name, counter.value, None, counter.hidden)
     if counter.maximum is None:
-        return gauge._replace(maximum=life) if wounds.kind_of(counter.name) else gauge
+        return gauge._replace(maximum=life) if kind_of(counter.name) else gauge
     try:
         return gauge._replace(maximum=traits.evaluate(counter.maximum))
     except UserError:

@@ -4,8 +4,9 @@ from cubilete.framework.context import Context
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, join
 from cubilete.language.text import signed
+from cubilete.model.counters import WOUNDS, kind_of
 from cubilete.model.turns import Condition
-from cubilete.play import characters, parts, wounds
+from cubilete.play import characters, parts
 from cubilete.play.standing import Gauge, Standing
 from cubilete.sheet_data.sheet import Sheet
 from cubilete_rules.fights import Health
@@ -37,7 +38,7 @@ def condition_text(words: Words, condition: Condition) -> Markup:
 
 def state(words: Words, standing: Standing) -> Markup:
     """Wounds and conditions in a few words. Golpes are left out while they equal heridas."""
-    wounded = [gauge for gauge in standing.gauges if wounds.kind_of(gauge.name) and gauge.value]
+    wounded = [gauge for gauge in standing.gauges if kind_of(gauge.name) and gauge.value]
     distinct = {(gauge.value, gauge.hidden): gauge for gauge in sorted(wounded, key=_is_wounds)}
     shown = [gauge_text(gauge) for gauge in sorted(distinct.values(), key=_is_wounds, reverse=True)]
     if standing.health is Health.DOWN or standing.npc:
@@ -46,7 +47,7 @@ def state(words: Words, standing: Standing) -> Markup:
 
 
 def _is_wounds(gauge: Gauge) -> bool:
-    return wounds.kind_of(gauge.name) is wounds.WOUNDS
+    return kind_of(gauge.name) is WOUNDS
 
 
 def in_full(words: Words, standing: Standing) -> Markup:

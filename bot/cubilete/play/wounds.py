@@ -6,7 +6,7 @@ from dataclasses import replace
 from cubilete.framework.context import Context
 from cubilete.language.text import fold
 from cubilete.model import limits
-from cubilete.model.counters import Counter
+from cubilete.model.counters import Counter, WoundKind, kind_of
 from cubilete.model.tables import Table
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import checked_number
@@ -14,16 +14,12 @@ from cubilete.store import sheets
 from cubilete.systems import SYSTEMS
 from cubilete_rules import fights
 
-WOUNDS = ("heridas", "wounds")
-BLOWS = ("golpes", "blows")
 DODGE = ("esquiva", "esquivar", "dodge")
 ARMOUR = ("armadura", "blindaje", "armour", "armor")
 STAMINA = ("resistencia", "res", "stamina")
 LIFE = ("pv", "puntos de vida", "vida", "life", "hp")
 _SPANISH = ("pv", "vida", "resistencia", "esquiva", "esquivar", "pelea", "agilidad", "fuerza")
 _ENGLISH = ("hp", "life", "stamina", "dodge", "brawl", "agility", "strength")
-WoundKind = tuple[str, str]
-"""A wound counter's Spanish and English names."""
 
 
 def trait_called(sheet: Sheet, names: Iterable[str]) -> str | None:
@@ -50,10 +46,6 @@ def life(table: Table, sheet: Sheet) -> tuple[int, str] | None:
             name
         ), f"{fights.LIFE_PER_STAMINA} * {name}"
     return None
-
-
-def kind_of(name: str) -> WoundKind | None:
-    return next((kind for kind in (WOUNDS, BLOWS) if fold(name) in kind), None)
 
 
 def counters_for(

@@ -54,7 +54,7 @@ def check_unused(before: Traits, after: Traits, users: Iterable[Part | Counter])
     """Refuses the loss of a trait that one of `users` needs."""
     names = {trait.name for trait in after}
     gone = {t.name for t in before if t.name not in names and not after.exact(t.name)}
-    uses = [(user.name, _needs(user, before) & gone) for user in users] if gone else []
+    uses = [(user.name, needs(user, before) & gone) for user in users] if gone else []
     if needed := [name for _, names in uses for name in names]:
         name = min(needed, key=fold)
         named = [user for user, names in uses if name in names]
@@ -66,7 +66,7 @@ def carried_over(before: Portable, after: Portable) -> Portable:
     names = {fold(trait.name) for trait in after.traits}
 
     def served(part: Part) -> bool:
-        return {fold(name) for name in _needs(part, before.traits)} <= names
+        return {fold(name) for name in needs(part, before.traits)} <= names
 
     rolls = (r for r in before.saved_rolls if fold(r.name) not in names)
     return replace(
@@ -76,7 +76,8 @@ def carried_over(before: Portable, after: Portable) -> Portable:
     )
 
 
-def _needs(user: Part | Counter, traits: Traits) -> set[str]:
+def needs(user: Part | Counter, traits: Traits) -> set[str]:
+    """The traits that a line, or a counter's maximum, names."""
     if isinstance(user, Weapon):
         return weapon_needs(user, traits)
     if isinstance(user, SavedRoll):

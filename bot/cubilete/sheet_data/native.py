@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
-from cubilete.language.text import clean, fold
+from cubilete.language.text import clean, fold, shorten, visible
 from cubilete.model import limits
-from cubilete.model.counters import Counter
+from cubilete.model.counters import Counter, kind_of
 from cubilete.model.errors import UserError
-from cubilete.model.lines import Part, SavedRoll, Trait, Weapon
+from cubilete.model.lines import NO_LINES, Lines, Part, SavedRoll, Trait, Weapon
+from cubilete.sheet_data import template as templates
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.saved_rolls import checked_roll
 from cubilete.sheet_data.sheet import Portable
@@ -18,7 +19,7 @@ from cubilete.sheet_data.traits import Traits, checked_number
 from cubilete.sheet_data.weapons import checked_weapon
 
 FORMAT = "cubilete-sheet"
-VERSION = 2
+VERSION = 3
 T = TypeVar("T")
 
 
@@ -27,14 +28,35 @@ def trait_objects(traits: Iterable[Trait]) -> list[dict[str, object]]:
     return [{f: value for f in fields if (value := getattr(t, f)) is not None} for t in traits]
 
 
+def lines_object(lines: Lines) -> dict[str, object]:
+    return {
+        "traits": trait_objects(lines.traits),
+        "weapons": [_weapon_object(weapon) for weapon in lines.weapons],
+        "saved_rolls": [{"name": roll.name, "dice": roll.dice} for roll in lines.saved_rolls],
+    }
+
+
+def _weapon_object(weapon: Weapon) -> dict[str, object]:
+    always = ("name", "value", "damage", "ranged")
+    return {key: value for key, value in asdict(weapon).items() if value or key in always}
+
+
 def to_object(sheet: Portable) -> dict[str, object]:
+    own, needed = Lines.of(sheet.parts), templates.needed(sheet)
+    later = {"notes": sheet.notes, "from_template": trait_objects(needed)}
     # The lowest version that holds it all: an older Cubilete opens it, or else refuses it whole.
-    version = VERSION if sheet.weapons or sheet.saved_rolls else 1
-    document: dict[str, object] = {"format": FORMAT, "version": version, "name": sheet.name}
-    document |= {"npc": sheet.npc, "traits": trait_objects(sheet.traits)}
-    if version > 1:
-        document["weapons"] = list(map(asdict, sheet.weapons))
-        document["saved_rolls"] = list(map(asdict, sheet.saved_rolls))
+    version = 2 if own.weapons or own.saved_rolls else 1
+    if any(later.values()) or any(weapon.ammo or weapon.burst for weapon in own.weapons):
+        version = VERSION
+    name = sheet.name and shorten(sheet.name, limits.NAME_LENGTH)  # a group's number may pass it
+    document: dict[str, object] = {
+        "format": FORMAT,
+        "version": version,
+        "name": name,
+        "npc": sheet.npc,
+    }
+    document |= lines_object(own) if version > 1 else {"traits": trait_objects(own.traits)}
+    document |= {key: value for key, value in later.items() if value}
     if sheet.counters is not None:
         document["counters"] = [
             {"name": c.name, "value": c.value, "maximum": c.maximum, "hidden": c.hidden}
@@ -51,27 +73,57 @@ def looks_like_json(text: str) -> bool:
     return re.match(r'[\s\ufeff]*+(\{|\[\s*+(?:[{"\]]|\[(?![^\W\d])))', text) is not None
 
 
-def from_json(text: str) -> Portable:
+def parse(text: str) -> Any:
     try:
-        document = json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
+        return json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise UserError("reader.bad_json", line=getattr(error, "lineno", 1)) from None
-    return from_object(document)
 
 
-def from_object(document: Any) -> Portable:
+def from_json(text: str, template: Lines = NO_LINES) -> list[Portable]:
+    """One sheet, or a list of them."""
+    document = parse(text)
+    listed = document if document and isinstance(document, list) else [document]
+    if len(listed) > limits.SHEETS:
+        raise UserError("sheet.too_many_in_file", limit=limits.SHEETS)
+    return [from_object(item, template) for item in listed]
+
+
+def from_object(document: Any, template: Lines = NO_LINES) -> Portable:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise UserError("reader.foreign_json")
-    if _field(document, "version", int) > VERSION:
+    if field(document, "version", int) > VERSION:
         raise UserError("reader.newer_json")
-    traits = _traits(_field(document, "traits", list))
-    listed = _optional(document, "counters", list)
-    counters = None if listed is None else checked_counters(list(map(_counter, listed)))
-    name = _optional(document, "name", str)
-    npc = _optional(document, "npc", bool) or False
-    weapons = _weapons(_optional(document, "weapons", list) or [], traits)
-    rolls = _saved_rolls(_optional(document, "saved_rolls", list) or [], traits)
-    return Portable(checked_name(name) if name else None, traits, counters, npc, weapons, rolls)
+    return sheet_in(document, template)
+
+
+def sheet_in(document: Any, template: Lines = NO_LINES) -> Portable:
+    """What it had from another table's template becomes its own, if this one does not give it."""
+    given = {fold(trait.name) for trait in template.traits}
+    objects, needed = field(document, "traits", list), optional(document, "from_template", list)
+    adopted = [item for item in needed or () if fold(_trait_name(item)) not in given]
+    traits = _traits([*objects, *adopted], template)
+    weapons = _weapons(optional(document, "weapons", list) or [], traits)
+    listed, name = optional(document, "counters", list), optional(document, "name", str)
+    sheet = Portable(
+        checked_name(name) if name else None,
+        traits,
+        None
+        if listed is None
+        else checked_counters(list(map(_counter, listed)), [*weapons, *template.weapons]),
+        optional(document, "npc", bool) or False,
+        weapons,
+        _saved_rolls(optional(document, "saved_rolls", list) or [], traits),
+        checked_notes(optional(document, "notes", str) or ""),
+    )
+    return templates.filled(sheet, template)
+
+
+def checked_notes(text: str) -> str:
+    notes = "\n".join(line.rstrip() for line in visible(text).strip().splitlines())
+    if len(notes) > limits.NOTES_LENGTH:
+        raise UserError("sheet.notes_too_long", limit=limits.NOTES_LENGTH)
+    return notes
 
 
 def _weapons(objects: list[Any], traits: Traits) -> tuple[Weapon, ...]:
@@ -79,9 +131,15 @@ def _weapons(objects: list[Any], traits: Traits) -> tuple[Weapon, ...]:
         raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
     weapons = []
     for item in objects:
-        name, ranged = _field(item, "name", str), _optional(item, "ranged", bool) or False
-        value, damage = _optional(item, "value", str), _optional(item, "damage", str)
-        weapons.append(checked_weapon(Weapon(name, value, damage, ranged), traits))
+        weapon = Weapon(
+            field(item, "name", str),
+            value=optional(item, "value", str),
+            damage=optional(item, "damage", str),
+            ranged=optional(item, "ranged", bool) or False,
+            ammo=optional(item, "ammo", int),
+            burst=optional(item, "burst", int),
+        )
+        weapons.append(checked_weapon(weapon, traits))
     _refuse_repeats(weapons)
     return tuple(weapons)
 
@@ -89,9 +147,9 @@ def _weapons(objects: list[Any], traits: Traits) -> tuple[Weapon, ...]:
 def _saved_rolls(objects: list[Any], traits: Traits) -> tuple[SavedRoll, ...]:
     if len(objects) > limits.SAVED_ROLLS:
         raise UserError("sheet.too_many_rolls", limit=limits.SAVED_ROLLS)
-    written = (SavedRoll(_trait_name(item), _field(item, "dice", str)) for item in objects)
+    written = (SavedRoll(_trait_name(item), field(item, "dice", str)) for item in objects)
     rolls = tuple(checked_roll(roll, traits) for roll in written)
-    _refuse_repeats([*traits, *rolls])
+    _refuse_repeats([*(trait for trait in traits if not trait.inherited), *rolls])
     return rolls
 
 
@@ -104,59 +162,76 @@ def _refuse_repeats(parts: Iterable[Part]) -> None:
 
 
 def _trait_name(item: Any) -> str:
-    name = checked_name(_field(item, "name", str))
+    name = checked_name(field(item, "name", str))
     if not name[0].isalpha():
         raise UserError("reader.json_field", field="name")
     return name
 
 
-def checked_counters(counters: Sequence[Counter]) -> tuple[Counter, ...]:
+def check_room(counters: Iterable[Counter], weapons: Iterable[Weapon]) -> None:
+    """Wounds and ammunition are made by the rules, which cannot be refused, so they are extra."""
+    armed = {fold(weapon.name) for weapon in weapons if weapon.ammo}
+    hidden = [c.hidden for c in counters if not kind_of(c.name) and fold(c.name) not in armed]
+    if max(hidden.count(True), hidden.count(False)) > limits.COUNTERS:
+        raise UserError("error.too_many_counters", limit=limits.COUNTERS)
+
+
+def checked_counters(
+    counters: Sequence[Counter], weapons: Iterable[Weapon] = ()
+) -> tuple[Counter, ...]:
     """The counters, if they are fit to save. A maximum may name a trait that has since gone."""
+    check_room(counters, weapons)
     checked: dict[tuple[str, bool], Counter] = {}
     for counter in counters:
         name, maximum = checked_name(counter.name), clean(counter.maximum or "")
-        checked_number(counter.value, name)
+        checked_number(counter.value, name, limits.COUNTED)
         if (fold(name), counter.hidden) in checked:
             raise UserError("reader.json_twice", name=name)
-        if sum(hidden == counter.hidden for _, hidden in checked) >= limits.COUNTERS:
-            raise UserError("error.too_many_counters", limit=limits.COUNTERS)
+
         if len(maximum) > limits.VALUE_LENGTH:
             raise UserError("notation.too_long", limit=limits.VALUE_LENGTH)
         checked[fold(name), counter.hidden] = replace(counter, name=name, maximum=maximum or None)
     return tuple(checked.values())
 
 
-def _traits(objects: list[Any]) -> Traits:
+def _traits(objects: list[Any], template: Lines) -> Traits:
     if len(objects) > limits.TRAITS:
         raise UserError("error.too_many_traits", limit=limits.TRAITS)
     traits = []
     for item in objects:
         name = _trait_name(item)
-        formula, link = _optional(item, "formula", str), _optional(item, "link", str)
+        formula, link = optional(item, "formula", str), optional(item, "link", str)
         if formula is not None and (link or item.get("number") is not None):
             raise UserError("reader.json_field", field="formula")
-        number = _field(item, "number", int) if formula is None else None
+        number = field(item, "number", int) if formula is None else None
         traits.append(Trait(name, number, formula, link))
     _refuse_repeats(traits)
-    known = Traits(traits)
-    return Traits(
+    taken = Traits(traits).names
+    lacking = [replace(t, inherited=True) for t in template.traits if not taken.exact(t.name)]
+    known = Traits([*traits, *lacking])
+    own = [
         replace(
             trait,
             formula=None if trait.formula is None else known.spell_out(trait.formula),
             link=known.loose(trait.link) if trait.link else None,
         )
-        for trait in known
-    ).checked()
+        for trait in traits
+    ]
+    if template:
+        filled = templates.filled_traits(own, template.traits)
+        if all(filled.exact(trait.name) for trait in own):
+            return filled
+    return Traits([*own, *lacking]).checked()  # which says what is wrong
 
 
 def _counter(item: Any) -> Counter:
-    name, value = _field(item, "name", str), _field(item, "value", int)
+    name, value = field(item, "name", str), field(item, "value", int)
     maximum = item.get("maximum")
-    maximum = str(maximum) if type(maximum) is int else _optional(item, "maximum", str)
-    return Counter(name, value, maximum, _optional(item, "hidden", bool) or False)
+    maximum = str(maximum) if type(maximum) is int else optional(item, "maximum", str)
+    return Counter(name, value, maximum, optional(item, "hidden", bool) or False)
 
 
-def _field(item: Any, key: str, kind: type[T]) -> T:
+def field(item: Any, key: str, kind: type[T]) -> T:
     value = item.get(key) if isinstance(item, dict) else None
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -165,8 +240,8 @@ def _field(item: Any, key: str, kind: type[T]) -> T:
     return value
 
 
-def _optional(item: dict[str, Any], key: str, kind: type[T]) -> T | None:
-    return None if item.get(key) is None else _field(item, key, kind)
+def optional(item: dict[str, Any], key: str, kind: type[T]) -> T | None:
+    return None if item.get(key) is None else field(item, key, kind)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

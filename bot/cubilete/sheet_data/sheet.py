@@ -56,7 +56,10 @@ class Portable:
     npc: bool = False
     weapons: tuple[Weapon, ...] = ()
     saved_rolls: tuple[SavedRoll, ...] = ()
+    notes: str = ""
 
     @property
     def parts(self) -> list[Part]:
-        return [*self.traits, *self.saved_rolls, *self.weapons]
+        """Its own lines, without those that it has from the template."""
+        every: list[Part] = [*self.traits, *self.saved_rolls, *self.weapons]
+        return [part for part in every if not part.inherited]

@@ -10,7 +10,6 @@ from cubilete.model.errors import UserError, explain
 from cubilete.model.lines import Trait
 from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.names import Names
-from cubilete.sheet_data.recent import Recent
 from cubilete_rules.notation import NotationError
 from cubilete_rules.notation.evaluate import calculate
 from cubilete_rules.notation.parser import parse_arithmetic
@@ -20,9 +19,9 @@ shared_trait = lru_cache(maxsize=2048)(Trait)
 """Most sheets in a game have the same traits."""
 
 
-def checked_number(number: int, name: str) -> int:
-    if abs(number) > limits.NUMBER:
-        raise UserError("error.out_of_range", name=name, number=number, limit=limits.NUMBER)
+def checked_number(number: int, name: str, limit: int = limits.NUMBER) -> int:
+    if abs(number) > limit:
+        raise UserError("error.out_of_range", name=name, number=number, limit=limit)
     return number
 
 
@@ -36,7 +35,6 @@ class Traits:
         self._by_name = {trait.name: trait for trait in traits}
         self._values = {t.name: t.number for t in self if t.number is not None}
         self._values.update(values or {})
-        self.recent = Recent()
 
     def __iter__(self) -> Iterator[Trait]:
         return iter(self._by_name.values())
@@ -56,6 +54,11 @@ class Traits:
         )
         return Names((word, trait) for trait, words in brackets for word in words if word.strip())
 
+    @cached_property
+    def attributes(self) -> frozenset[str]:
+        """The traits that some skill links to."""
+        return frozenset(trait.link for trait in self if trait.link)
+
     def value(self, name: str) -> int:
         # A stack and not recursion: a sheet may chain all of its 300 traits.
         waiting = [name]
@@ -70,14 +73,11 @@ class Traits:
                 self._values[current] = _calculate(tree, current, self._values)
         return self._values[name]
 
-    def evaluate(self, formula: str) -> int:
-        return self.recent.get(formula, lambda: self._evaluate(formula))
-
-    def _evaluate(self, formula: str) -> int:
+    def evaluate(self, formula: str, limit: int = limits.NUMBER) -> int:
         tree = self.parse(formula)
         for used in names_in(tree):
             self.value(used)
-        return _calculate(tree, formula, self._values)
+        return _calculate(tree, formula, self._values, limit)
 
     def parse(self, formula: str) -> Node:
         try:
@@ -131,7 +131,7 @@ class Traits:
 
     def checked(self) -> "Traits":
         """These traits, if they are few enough and all have a value. Call it before saving."""
-        if len(self) > limits.TRAITS:
+        if sum(not trait.inherited for trait in self) > limits.TRAITS:
             raise UserError("error.too_many_traits", limit=limits.TRAITS)
         for trait in self:
             checked_number(trait.number or 0, trait.name)
@@ -186,9 +186,9 @@ def _spread(
                 lost.append(user)
 
 
-def _calculate(tree: Node, name: str, values: Mapping[str, int]) -> int:
+def _calculate(tree: Node, name: str, values: Mapping[str, int], limit: int = limits.NUMBER) -> int:
     try:
-        return checked_number(calculate(tree, values), name)
+        return checked_number(calculate(tree, values), name, limit)
     except NotationError as error:
         raise explain(error, f"{name} = {write(tree)}") from None
 

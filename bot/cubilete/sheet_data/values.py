@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from cubilete.language.text import signed
+from cubilete.model import limits
 from cubilete.model.errors import UserError, explain
 from cubilete.model.rolls import Amount
 from cubilete.sheet_data.name_ends import read_name
@@ -36,22 +37,17 @@ _WHOLE_NUMBER = re.compile(r"[-+]?\d{1,9}")
 
 
 def read_value(
-    text: str, scope: Scope, *, links: bool = False, levels: Names[Level] | None = None
+    text: str,
+    scope: Scope,
+    *,
+    links: bool = False,
+    levels: Names[Level] | None = None,
+    limit: int = limits.NUMBER,
 ) -> Amount:
     """With `links`, a skill that stands alone brings its attribute, as in a Sombra reference."""
     if _WHOLE_NUMBER.fullmatch(text):  # the commonest case by far
-        return Amount(checked_number(int(text), text), signed(int(text)))
-    terms, own = Terms(scope, levels, dice=False), scope.own
-    if own is None or levels or "." in text:
-        return _work_out(text, terms, links)
-    return own.traits.recent.get(
-        (text, links, own.npc, own.saved_rolls),
-        lambda: _work_out(text, terms, links),
-        keep=lambda: not terms.counters,  # they change while the traits stay
-    )
-
-
-def _work_out(text: str, terms: Terms, links: bool) -> Amount:
+        return Amount(checked_number(int(text), text, limit), signed(int(text)))
+    terms = Terms(scope, levels, dice=False)
     try:
         tree = parse_arithmetic(text, partial(read_name, terms))
         if links:
@@ -63,7 +59,7 @@ def _work_out(text: str, terms: Terms, links: bool) -> Amount:
         f"{' + ' if sign > 0 else ' − '}{name.label}" for name, sign in signed_names(tree)
     )
     shown, label = write(tree, terms.show), label.removeprefix(" + ").strip()
-    return Amount(checked_number(total, text), shown, label, terms.secret)
+    return Amount(checked_number(total, text, limit), shown, label, terms.secret)
 
 
 def read_dice(text: str, scope: Scope) -> tuple[notation.Expression, Mapping[str, int], Amount]:

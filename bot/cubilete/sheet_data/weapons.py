@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 from cubilete.language.text import clean, plain_punctuation
 from cubilete.model import limits
@@ -12,6 +13,7 @@ from cubilete.sheet_data.name_ends import read_name
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.traits import Traits, names_in
 from cubilete_rules import damage
+from cubilete_rules.damage import shoots
 from cubilete_rules.notation import NotationError
 from cubilete_rules.notation.parser import NameReader
 
@@ -26,7 +28,27 @@ def checked_weapon(weapon: Weapon, traits: Traits) -> Weapon:
     if value:
         traits.evaluate(value)
     harm = _spell_damage(weapon.damage, traits) if weapon.damage else None
-    return replace(weapon, name=checked_name(weapon.name), value=value, damage=harm)
+    for count, limit in ((weapon.ammo, limits.NUMBER), (weapon.burst, limits.BURST)):
+        if count is not None and not 1 <= count <= limit:
+            raise UserError("sheet.bad_shots", ammo=limits.NUMBER, burst=limits.BURST)
+    name = checked_name(weapon.name)
+    return replace(weapon, name=name, value=value, damage=harm, inherited=False)
+
+
+def completed(typed: Weapon, before: Weapon | None, ranged: bool | None = None) -> Weapon:
+    """What was typed, over the weapon as it was. `ranged` is None where it was not said."""
+    if ranged is None:
+        # A weapon that had neither damage nor ammunition gave no sign of its reach.
+        settled = before and (before.ranged or before.damage or before.ammo)
+        has_ammo = bool(typed.ammo or typed.burst)
+        ranged = before.ranged if before and settled else shoots(typed.damage or "", has_ammo)
+    said: dict[str, Any] = {
+        field.name: value
+        for field in fields(typed)
+        if field.name != "name" and (value := getattr(typed, field.name))
+    }
+    said |= {"ranged": ranged, "inherited": False}
+    return replace(before or typed, **said)
 
 
 def read_damage(
@@ -40,8 +62,7 @@ def read_damage(
             values[found[0]] = traits.value(found[0])
         return found
 
-    key = text, tuple(types.items())
-    return traits.recent.get(key, lambda: (_parse(text, types, read_trait), values))
+    return _parse(text, types, read_trait), values
 
 
 def weapon_needs(weapon: Weapon, traits: Traits) -> set[str]:

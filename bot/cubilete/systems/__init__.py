@@ -4,5 +4,6 @@ from cubilete.systems import dsharp, quick, sombra
 from cubilete.systems.system import System
 
 SYSTEMS: dict[str, System] = {s.name: s for s in (sombra.SYSTEM, dsharp.SYSTEM, quick.SYSTEM)}
-TABLE_SYSTEMS = tuple(name for name, system in SYSTEMS.items() if system.contests)
-"""Those that a table, a contest or a request may choose."""
+_FALLBACKS = {system.without_option for system in SYSTEMS.values()}
+TABLE_SYSTEMS = tuple(name for name in SYSTEMS if name not in _FALLBACKS)
+"""Those that a table or a command may choose. The quick roll is only D# with no difficulty."""

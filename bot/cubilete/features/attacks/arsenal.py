@@ -20,7 +20,7 @@ def of(sheet: Sheet) -> list[Weapon]:
     """The sheet's own, and one for each trait such as `ATAQUE DE MORDISCO` that none uses."""
     taken = {fold(text) for weapon in sheet.weapons for text in (weapon.name, weapon.value or "")}
     natural = (
-        Weapon((found[1] or found[2] or trait.name).capitalize(), trait.name)
+        Weapon((found[1] or found[2] or trait.name).capitalize(), value=trait.name)
         for trait in sheet.traits
         if (found := _NATURAL.fullmatch(trait.name))
     )

@@ -153,7 +153,11 @@ def equipped(ctx: Context, to: routes.Equipped, value: str, damage: str, reach: 
     sheet = characters.controlled(ctx, characters.by_id(ctx, intent.attacker or 0))
     with gaps.offering_again(ctx, routes.Equip(to.draft)):
         arsenal.remember(
-            ctx, sheet, Weapon(intent.weapon, clean(value), clean(damage), reach == "ranged")
+            ctx,
+            sheet,
+            Weapon(
+                intent.weapon, value=clean(value), damage=clean(damage), ranged=reach == "ranged"
+            ),
         )
         return _taken_up(ctx, intent)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from cubilete.features.attacks import arsenal, routes
 from cubilete.features.attacks.routes import Intent
@@ -28,7 +29,8 @@ def offering_again(ctx: Context, to: Route) -> Iterator[None]:
 def weapon_in(intent: Intent, sheet: Sheet | None) -> Weapon:
     weapon = arsenal.named(sheet, intent.weapon) if sheet and intent.weapon else Weapon("")
     ranged = weapon.ranged if intent.ranged is None else intent.ranged
-    return Weapon(weapon.name, intent.value or weapon.value, intent.damage or weapon.damage, ranged)
+    value, harm = intent.value or weapon.value, intent.damage or weapon.damage
+    return replace(weapon, value=value, damage=harm, ranged=ranged)
 
 
 def for_weapon(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:

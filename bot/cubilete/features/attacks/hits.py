@@ -8,6 +8,7 @@ from cubilete.features.attacks.armour import armour_of
 from cubilete.framework.context import Context
 from cubilete.model import limits
 from cubilete.model.attacks import Hit, Landing, Strike
+from cubilete.model.counters import BLOWS, WOUNDS
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Trait
 from cubilete.model.rolls import Roll
@@ -61,8 +62,8 @@ def _damage_of(
 def landed(ctx: Context, target: Sheet, hit: Hit, amount: int) -> Hit:
     """The hit with its target taking `amount` from it in all, whatever it took before."""
     more = amount - ((hit.amount or 0) if hit.landing is Landing.LANDED else 0)
-    kinds = [wounds.WOUNDS] if hit.lethal else []
-    kinds += [wounds.BLOWS] if hit.location else []  # only Sombra has either
+    kinds = [WOUNDS] if hit.lethal else []
+    kinds += [BLOWS] if hit.location else []  # only Sombra has either
     changes, counters = dict(hit.changes), sheets.counters_of(ctx.db, target.id, hidden_too=True)
     for kind in kinds if more else ():
         for counter in wounds.counters_for(ctx, target, kind, counters):

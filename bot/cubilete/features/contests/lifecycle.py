@@ -13,7 +13,7 @@ from cubilete.model.rolls import Amount, Attempt, Roll, Visibility
 from cubilete.model.tables import Person, Viewer
 from cubilete.model.views import RollView
 from cubilete.play import answers, calls, characters
-from cubilete.play.attempts import thrown
+from cubilete.play.attempts import require_contests, thrown
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import rolls, tables
 from cubilete.systems import SYSTEMS
@@ -25,7 +25,7 @@ def new(
 ) -> Contest:
     terms.setdefault("tiebreak", ctx.table.tiebreak)
     fields = calls.opening(ctx, "contest", visibility) | terms
-    return Contest(**fields, system=system.name, sides=sides)
+    return Contest(**fields, system=require_contests(system).name, sides=sides)
 
 
 def own_side(ctx: Context, sheet: Sheet | None, attempt: Attempt) -> Side:

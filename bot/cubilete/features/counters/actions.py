@@ -14,7 +14,7 @@ from cubilete.framework.context import Context
 from cubilete.language.markup import Markup, escape, join
 from cubilete.language.text import fold, signed
 from cubilete.model import limits
-from cubilete.model.counters import Counter
+from cubilete.model.counters import WOUNDS, Counter, kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Card, Choice, Reply
 from cubilete.model.rolls import DICE, Amount, Attempt, Visibility
@@ -79,10 +79,10 @@ def complete_character(ctx: Context, typed: str, others: Others) -> list[Choice]
 
 def _as_on_sheet(counters: list[Counter], name: str) -> str:
     """`wounds` finds `heridas`, since a hit may have named it."""
-    kind = wounds.kind_of(name)
+    kind = kind_of(name)
     if kind is None or any(fold(counter.name) == fold(name) for counter in counters):
         return name
-    return next((c.name for c in counters if wounds.kind_of(c.name) is kind), name)
+    return next((c.name for c in counters if kind_of(c.name) is kind), name)
 
 
 def _whose(ctx: Context, character: str) -> tuple[list[Sheet], bool]:
@@ -118,7 +118,7 @@ def set_(
 
 
 def _carries_blows(ctx: Context, name: str) -> bool:
-    return wounds.kind_of(name) is wounds.WOUNDS and wounds.has_blows(ctx.table)
+    return kind_of(name) is WOUNDS and wounds.has_blows(ctx.table)
 
 
 def _set_one(
@@ -191,7 +191,7 @@ def _shared(ctx: Context, group: list[Sheet], name: str, hidden: bool | None) ->
         for own in everyones
         for c in own
     }
-    if wounds.kind_of(name) and not any(key == fold(name) for key, _ in blanks):
+    if kind_of(name) and not any(key == fold(name) for key, _ in blanks):
         return Counter(name, 0, hidden=bool(hidden))
     return _named(list(blanks.values()), name, hidden, whole=False)
 
@@ -200,7 +200,7 @@ def _to_change(
     ctx: Context, sheet: Sheet, name: str, hidden: bool | None, like: Counter | None
 ) -> Counter:
     """A wound counter, or one that the rest of the party has, is made when it is missing."""
-    counters, kind = known(ctx, sheet), wounds.kind_of(name)
+    counters, kind = known(ctx, sheet), kind_of(name)
     names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
     found = (names.exact if like else names.matching)(_as_on_sheet(counters, name))
     if found or not (kind or like) or (hidden and not ctx.is_gm):

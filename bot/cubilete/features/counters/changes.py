@@ -10,7 +10,7 @@ from cubilete.framework import questions
 from cubilete.framework.context import Context
 from cubilete.language.markup import join
 from cubilete.language.text import signed
-from cubilete.model.counters import Counter
+from cubilete.model.counters import BLOWS, Counter
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Reply
 from cubilete.model.tables import ANYONE
@@ -78,7 +78,7 @@ def undoable(
 
 def _still_there(ctx: Context, draft_id: int) -> list[tuple[Sheet, Counter, Change]]:
     found = []
-    for change in questions.take(ctx, routes.Changed, draft_id, or_gm=True).all:
+    for change in questions.take(ctx, routes.Changed, draft_id, or_gm=True).changes:
         if (sheet := characters.still_there(ctx, change.sheet)) and (ctx.is_gm or not sheet.npc):
             characters.controlled(ctx, sheet)
             counters = sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
@@ -97,9 +97,7 @@ def also_blows(ctx: Context, to: routes.AlsoBlows) -> Reply:
             for c in sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
             if c.hidden == counter.hidden
         ]
-        blows = replace(
-            wounds.counters_for(ctx, sheet, wounds.BLOWS, alike)[0], hidden=counter.hidden
-        )
+        blows = replace(wounds.counters_for(ctx, sheet, BLOWS, alike)[0], hidden=counter.hidden)
         carried = add(ctx, sheet, blows, change.amount)
         made += [carried, Made(sheet, change, signed(change.amount, plus=True))]
     return replace(undoable(ctx, shown(ctx, made), made), replaces=True)

@@ -20,16 +20,7 @@ class Change:
 
 
 class Changed(Draft, kind="track.undo"):
-    """One change, or with `changes` any number of them."""
-
-    sheet: int = 0
-    counter: int = 0
-    amount: int = 0
     changes: tuple[Change, ...] = ()
-
-    @property
-    def all(self) -> tuple[Change, ...]:
-        return self.changes or (Change(self.sheet, self.counter, self.amount),)
 
 
 class AlsoBlows(Route, name="track.blows"):

@@ -43,7 +43,7 @@ def form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
 async def from_form(job: Job, to: routes.Create, text: str, name: str) -> Reply:
     npc = bool(to.npc)
     try:
-        source = Source(visible(text).encode(), "", checked_name(name), npc)
+        source = Source(visible(text).encode(), "", checked_name(name), npc, job.answers)
         async with storage.pace(job, text):
             reading = await asyncio.to_thread(source.read)
             if len(reading.characters) > 1:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from cubilete.features.attacks import arsenal
 from cubilete.features.rolls.actions import perform
@@ -15,7 +14,8 @@ from cubilete.model.lines import Weapon
 from cubilete.model.reply import Button, Reply
 from cubilete.model.rolls import DICE, Recipe
 from cubilete.model.routes import token
-from cubilete.play import answers, characters, systems_question, wounds
+from cubilete.play import answers, characters, wounds
+from cubilete.play.attempts import chosen_system
 from cubilete.play.standing import standing_of
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import rolls
@@ -92,7 +92,5 @@ def roll_trait(ctx: Context, to: routes.RollTrait, picked: str = "") -> Reply:
     name = next((trait.name for trait in sheet.traits if token(trait.name) == wanted), None)
     if name is None:
         raise UserError("sheet.trait_gone")
-    system = systems_question.system_for(to.system) or ctx.table.system
-    if system is None:
-        return systems_question.which_system(ctx.words, partial(routes.RollTrait, to.sheet, wanted))
-    return perform(ctx, Recipe(system, name), sheet)
+    pressed = next((system for system in SYSTEMS if token(system) == to.system), "")
+    return perform(ctx, Recipe(chosen_system(ctx, pressed).name, name), sheet)

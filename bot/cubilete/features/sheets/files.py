@@ -21,7 +21,8 @@ async def import_(job: Job, file: Upload, name: str = "", npc: bool | None = Non
     if file.size > limits.FILE_BYTES:
         raise UserError("reader.too_large", limit=limits.FILE_BYTES >> 20)
     async with job.heavy():
-        source = Source(await file.fetch(), file.name, name, npc)
+        job.file = await file.fetch()
+        source = Source(job.file, file.name, name, npc, job.answers)
         return await imports.save(job, source, await asyncio.to_thread(source.read))
 
 

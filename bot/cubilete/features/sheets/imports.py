@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from cubilete.features.sheets import reports, routes, skipped_lines, storage
 from cubilete.features.sheets.actions import namesake
 from cubilete.features.sheets.reader import Reading
-from cubilete.features.sheets.sources import Source, read_draft
+from cubilete.features.sheets.sources import Source, from_draft, to_draft
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
@@ -55,14 +55,14 @@ async def save(job: Job, source: Source, reading: Reading) -> Reply:
     report = await asyncio.to_thread(_report, plan.words, source, reading)
     if not any(plan.targets):
         return await job.write(lambda ctx: _apply(ctx, plan, reading, report))
-    draft = await asyncio.to_thread(source.draft, plan.versions)
+    draft = await asyncio.to_thread(to_draft, plan.found, plan.versions)
     return await job.write(lambda ctx: replace(_ask(ctx, plan, draft), card=report.card))
 
 
 async def confirm(job: Job, to: routes.Import) -> Reply:
     kept = await job.read(lambda ctx: questions.recall(ctx, routes.Replacement, to.draft))
     async with job.heavy():
-        reading = await asyncio.to_thread(read_draft, kept)
+        reading = await asyncio.to_thread(from_draft, kept, job.answers)
         plan = await _plan(job, reading)
 
         def write(ctx: Context) -> Reply:

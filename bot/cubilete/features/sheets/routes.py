@@ -1,7 +1,5 @@
 """The feature's buttons, menus and forms."""
 
-from typing import Any
-
 from cubilete.model.routes import Draft, Route
 
 
@@ -62,10 +60,9 @@ class Deletion(Draft, kind="sheet.delete"):
 
 
 class Replacement(Draft, kind="sheet.import"):
-    sheets: list[dict[str, Any]]
     versions: list[list[int] | None]
     packed: str = ""
-    """The file, compressed. `sheets` is filled only in drafts that an older release kept."""
+    """What to read, compressed."""
     file: str = ""
     name: str = ""
     npc: bool | None = None

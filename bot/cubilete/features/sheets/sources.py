@@ -1,16 +1,20 @@
 """A file or a paste, and the named characters in it."""
 
-import zlib
-from base64 import b64decode, b64encode
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from cubilete.features.sheets import routes
-from cubilete.features.sheets.reader import Character, Reading, read_file, read_text
+from cubilete.features.sheets.reader import Reading, read_file, read_text
+from cubilete.framework.unfinished import pack, unpack
 from cubilete.language.text import shorten
 from cubilete.model import limits
+from cubilete.model.errors import Answers
+from cubilete.model.lines import NO_LINES, Lines
 from cubilete.sheet_data import native
 from cubilete.sheet_data.names import Names, checked_name
+from cubilete.sheet_data.sheet import Portable
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,8 @@ class Source:
     """Empty for a paste."""
     name: str
     npc: bool | None
+    answers: Answers
+    template: Lines = NO_LINES
 
     def read(self) -> Reading:
         """Slow on a large file, so call it from a thread."""
@@ -40,15 +46,12 @@ class Source:
     def _stem(self) -> str:
         return shorten(PurePath(self.file).stem.replace("_", " "), limits.NAME_LENGTH)
 
-    def draft(self, versions: list[list[int] | None]) -> routes.Replacement:
-        """The source is kept and read again, since it is far smaller than its sheets."""
-        packed = b64encode(zlib.compress(self.data)).decode()
-        return routes.Replacement([], versions, packed, self.file, self.name, self.npc)
+
+def to_draft(found: Sequence[Portable], versions: list[list[int] | None]) -> routes.Replacement:
+    """Only the sheets that were read wait for the answer, not the file."""
+    sheets = json.dumps([native.to_object(sheet) for sheet in found], ensure_ascii=False)
+    return routes.Replacement(versions, pack(sheets.encode()))
 
 
-def read_draft(draft: routes.Replacement) -> Reading:
-    if draft.sheets:
-        return Reading([Character(native.from_object(s), [], None) for s in draft.sheets], [])
-    return Source(
-        zlib.decompress(b64decode(draft.packed)), draft.file, draft.name, draft.npc
-    ).read()
+def from_draft(draft: routes.Replacement, answers: Answers, template: Lines = NO_LINES) -> Reading:
+    return Source(unpack(draft.packed), draft.file, draft.name, draft.npc, answers, template).read()

@@ -1,7 +1,5 @@
 """`/sheet weapon`."""
 
-from dataclasses import replace
-
 from cubilete.features.sheets import reports
 from cubilete.features.sheets.actions import noted
 from cubilete.framework.completion import Others, plainly
@@ -15,7 +13,7 @@ from cubilete.play import characters, parts
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import check_fixed
-from cubilete.sheet_data.weapons import checked_weapon
+from cubilete.sheet_data.weapons import checked_weapon, completed
 from cubilete.store import sheets
 
 
@@ -34,11 +32,12 @@ def weapon(
             raise UserError("sheet.remove_alone")
         return _remove(ctx, sheet, name)
     weapons, name = {fold(w.name): w for w in sheet.weapons}, checked_name(name)
-    before = weapons.get(fold(name), Weapon(name))
+
     if value:
         check_fixed(value, sheet)
-    changed = replace(before, value=value or before.value, damage=damage or before.damage)
-    changed = replace(changed, ranged=before.ranged if ranged is None else ranged)
+    changed = completed(
+        Weapon(name, value=value or None, damage=damage or None), weapons.get(fold(name)), ranged
+    )
     weapons[fold(name)] = changed = checked_weapon(changed, sheet.traits)
     if len(weapons) > limits.WEAPONS:
         raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)

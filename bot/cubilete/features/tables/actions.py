@@ -57,7 +57,7 @@ def set_(
         tiebreak=Tiebreak(tiebreak or table.tiebreak),
     )
     tables.save(ctx.db, table)
-    after = Context(ctx.caller, ctx.db, ctx.die, ctx.now)
+    after = Context(ctx.caller, ctx.db, ctx.die, ctx.now, ctx.answers)
     hint = _next_step(after) if system and after.is_gm else None
     return Reply(
         parts.lines(after.words.say("table.changed", who=ctx.me.name), hint), _settings(after)

@@ -7,10 +7,11 @@ from cubilete.framework.completion import Others, in_list, plainly
 from cubilete.framework.context import Context
 from cubilete.language.text import fold, split_list
 from cubilete.model import limits
+from cubilete.model.counters import kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice
 from cubilete.model.turns import TurnOrder
-from cubilete.play import characters, wounds
+from cubilete.play import characters
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.sheet import Listing, Sheet
 from cubilete.store import sheets
@@ -101,7 +102,7 @@ def _member(ctx: Context, name: str, original: Sheet | None) -> Sheet:
     """It starts unhurt, with its own store of whatever else the sheet counts."""
     made = sheets.add_combatant(ctx.db, ctx.table, ctx.channel, name, original)
     for counter in sheets.counters_of(ctx.db, original.id, hidden_too=True) if original else ():
-        value = 0 if wounds.kind_of(counter.name) else counter.value
+        value = 0 if kind_of(counter.name) else counter.value
         sheets.save_counter(ctx.db, made.id, replace(counter, id=None, value=value))
     return made
 

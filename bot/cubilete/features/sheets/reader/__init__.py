@@ -46,8 +46,7 @@ def read_file(name: str, data: bytes) -> Reading:
 
 def read_text(text: str) -> Reading:
     if native.looks_like_json(text):
-        sheet = native.from_json(text)
-        return gather([Found(sheet.name, exact=sheet)])
+        return gather(Found(sheet.name, exact=sheet) for sheet in native.from_json(text))
     return gather(_find_in(split_rows(text)))
 
 

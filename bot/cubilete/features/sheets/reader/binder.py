@@ -25,7 +25,7 @@ from cubilete.sheet_data.traits import (
     spelled,
     work_out,
 )
-from cubilete.sheet_data.weapons import checked_weapon
+from cubilete.sheet_data.weapons import checked_weapon, completed
 from cubilete_rules.notation.tree import Node
 
 _BLANK = Portable(None, Traits())
@@ -177,15 +177,9 @@ class _Binder:
                     raise UserError("reader.twice", name=typed.name, line=lines[key].number)
                 if key not in weapons and len(weapons) >= limits.WEAPONS:
                     raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
-                weapon = checked_weapon(_filled_in(typed, weapons.get(key)), traits)
+                weapon = checked_weapon(
+                    completed(typed, weapons.get(key), typed.ranged or None), traits
+                )
                 weapons[key], lines[key] = weapon, line
                 self.changed.append(weapon)
         return tuple(weapons.values())
-
-
-def _filled_in(typed: Weapon, before: Weapon | None) -> Weapon:
-    """What a line leaves out stays as it was."""
-    if before is None:
-        return typed
-    value, damage = typed.value or before.value, typed.damage or before.damage
-    return Weapon(before.name, value, damage, typed.ranged or before.ranged)

@@ -68,7 +68,9 @@ class Columns:
         elif (kind := fold(self._cell(row, "weapon"))) in ("melee", "ranged"):
             attack, damage = self._cell(row, "attack") or None, self._cell(row, "damage") or None
             found.weapons.append(
-                WeaponEntry(row.line, Weapon(name, attack, damage, kind == "ranged"))
+                WeaponEntry(
+                    row.line, Weapon(name, value=attack, damage=damage, ranged=kind == "ranged")
+                )
             )
         elif not name or is_number(name):
             read_grid_row(row, found)

@@ -1,0 +1,98 @@
+"""A command or a press that stopped at a question, kept so that it can be run again."""
+
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from cubilete.framework import questions
+from cubilete.framework.context import Context
+from cubilete.framework.options import Kind, Option, Upload
+from cubilete.language.i18n import Phrase
+from cubilete.model.errors import QuestionError
+from cubilete.model.reply import Button, Reply
+from cubilete.model.routes import Draft, Route, token
+from cubilete.model.tables import Mentions, Person, Place
+
+
+class Chosen(Route, name="system"):
+    draft: int
+    choice: int
+
+
+class Unfinished(Draft, kind="system"):
+    command: str
+    """A command's name, or the id of the button, menu or form that `values` were sent to."""
+    options: dict[str, Any]
+    values: tuple[str, ...] = ()
+    on_private_card: bool = False
+    answers: tuple[tuple[str, str], ...] = ()
+    asking: str = ""
+    choices: tuple[tuple[str, str], ...] = ()
+    """Each value with its label."""
+    packed: str = ""
+    """The attachment."""
+
+
+def pack(data: bytes) -> str:
+    return b64encode(zlib.compress(data)).decode() if data else ""
+
+
+def unpack(packed: str) -> bytes:
+    return zlib.decompress(b64decode(packed))
+
+
+def to_keep(options: Mapping[str, Any]) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Person | Mentions | Place):
+            return asdict(value)
+        return value.name if isinstance(value, Upload) else value
+
+    return {name: plain(value) for name, value in options.items()}
+
+
+def as_given(kept: Unfinished, declared: Sequence[Option], file: bytes) -> dict[str, Any]:
+    """The options as the front end gave them."""
+
+    async def fetch() -> bytes:
+        return file
+
+    def given(kind: Kind, value: Any) -> Any:
+        match kind:
+            case Kind.USER:
+                return Person(**value)
+            case Kind.CHANNEL:
+                return Place(**value)
+            case Kind.MENTIONS:
+                return Mentions(value["text"], tuple(Person(**p) for p in value["people"]))
+            case Kind.FILE:
+                return Upload(value, len(file), fetch)
+        return value
+
+    return {o.name: given(o.kind, kept.options[o.name]) for o in declared if o.name in kept.options}
+
+
+def put(ctx: Context, question: QuestionError, stopped: Unfinished) -> Reply:
+    """The question, with a button for each choice."""
+    words = ctx.words
+    labels = {
+        value: words.plain(label.key, **label.values) if isinstance(label, Phrase) else label
+        for value, label in question.choices.items()
+    }
+    draft = replace(
+        stopped,
+        on_private_card=ctx.caller.on_private_card,
+        answers=tuple(ctx.answers.items()),
+        asking=question.key,
+        choices=tuple(labels.items()),
+    )
+    draft_id = questions.keep(ctx, draft)
+    buttons = [
+        Button(label, Chosen(draft_id, token(value)), primary=True)
+        for value, label in labels.items()
+    ]
+    if len(buttons) == 1:
+        buttons.append(Button(words.plain("button.cancel"), questions.Dismiss(draft_id)))
+    text = words.say(question.text.key, **question.text.values)
+    return Reply(text, buttons=tuple(buttons), private=True)
