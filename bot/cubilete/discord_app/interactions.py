@@ -40,6 +40,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         place,
         interaction.locale.value,
         manages=_manages(interaction),
+        administers=interaction.permissions.administrator,
         interaction_id=interaction.id,
         upload_limit=interaction.filesize_limit,
         on_private_card=bool(interaction.message and interaction.message.flags.ephemeral),

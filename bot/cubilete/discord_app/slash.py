@@ -17,11 +17,29 @@ from cubilete.model.reply import Choice
 
 Run = Callable[[discord.Interaction, Command, dict[str, Any]], Awaitable[None]]
 Complete = Callable[[discord.Interaction, Command, str], Awaitable[list[Choice]]]
+
+
+class _PlaceToPlay(app_commands.Transformer[discord.Client]):
+    """Any channel but a category, as Discord sent it: the bot may not have it in its cache."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = "text voice news stage_voice forum media public_thread private_thread news_thread"
+        return [discord.ChannelType[kind] for kind in kinds.split()]
+
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
+        return value
+
+
 _PLAIN_TYPES = {
     Kind.BOOLEAN: bool,
     Kind.USER: discord.User,
     Kind.FILE: discord.Attachment,
-    Kind.CHANNEL: app_commands.AppCommandChannel | app_commands.AppCommandThread,
+    Kind.CHANNEL: _PlaceToPlay,
 }
 
 
@@ -82,7 +100,7 @@ def _parameter(option: Option) -> Parameter:
     elif option.kind in _PLAIN_TYPES:
         annotation = _PLAIN_TYPES[option.kind]
     elif option.kind is Kind.INTEGER:
-        annotation = app_commands.Range[int, 1, option.maximum]
+        annotation = app_commands.Range[int, option.minimum, option.maximum]
     else:
         annotation = app_commands.Range[str, None, option.maximum]
     default = Parameter.empty if option.is_required else None

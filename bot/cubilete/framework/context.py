@@ -31,6 +31,8 @@ class Caller:
     """The button is on a message that only they see, which no public reply can replace."""
     only_private: bool = False
     """Discord shows every reply to them alone, whatever is asked for."""
+    administers: bool = False
+    """Has Administrator, and so Manage Channels in every channel."""
 
     def words(self, language: str | None = None) -> Words:
         client = language_of(self.locale)
@@ -86,6 +88,20 @@ class Context:
     def directs(self) -> bool:
         """A GM does, and so does anyone at a table that has none."""
         return self.is_gm or not self.gms
+
+    @property
+    def manages(self) -> bool:
+        """Manage Channels counts only in the table's own channel, not in those that joined it."""
+        at_home = self.table.id in (self.channel, self.place.root_id)
+        return self.caller.administers or (self.caller.manages and at_home)
+
+    @property
+    def may_set(self) -> bool:
+        return self.directs or self.manages
+
+    def require_settings(self) -> None:
+        if not self.may_set:
+            raise UserError("table.may_not_set")
 
     def ask(self, key: str, text: Phrase, choices: Mapping[str, Phrase | str]) -> str:
         """The caller's choice, by buttons. Ask before any dice: the action is run again."""

@@ -31,9 +31,10 @@ class Option:
     """Its description's key under `option.` in the catalogues, where that is not its name."""
     is_required: bool = False
     maximum: int = limits.VALUE_LENGTH
-    """The longest text, or the largest number. Numbers start at 1."""
+    """The longest text, or the largest number."""
     choices: tuple[str, ...] = ()
     complete: Completer | None = None
+    minimum: int = 1
 
     @property
     def required(self) -> "Option":
@@ -46,8 +47,10 @@ class Option:
     def checked(self, value: Any, client: str) -> Any:
         """The value as actions take it, or None if it is blank."""
         name = shown_name(self.name, client)
-        if self.kind is Kind.INTEGER and not 1 <= value <= self.maximum:
-            raise UserError("error.not_between", option=name, limit=self.maximum)
+        if self.kind is Kind.INTEGER and not self.minimum <= value <= self.maximum:
+            raise UserError(
+                "error.not_between", option=name, least=self.minimum, limit=self.maximum
+            )
         if self.kind not in (Kind.TEXT, Kind.PASTE):
             return value
         text = visible(value).strip() if self.kind is Kind.PASTE else clean(value)

@@ -100,6 +100,7 @@ class Seat:
     """Against a rival, where this player is the first side."""
     before: tuple[tuple[str, int], ...] = ()
     """The asked traits, as they were when the request was made."""
+    sheet_id: int | None = None
 
     @property
     def rolls(self) -> tuple[int, ...]:

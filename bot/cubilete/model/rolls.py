@@ -12,6 +12,17 @@ from cubilete_rules import Outcome
 DICE = "dice"  # what `/roll` stores as its system
 
 
+def run_of(first: int, count: int) -> range:
+    """The numbers of one command's rolls. Those of unannounced rolls go downwards."""
+    step = -1 if first < 0 else 1
+    return range(first, first + count * step, step)
+
+
+def position_of(number: int, follows: int | None) -> tuple[int, int]:
+    """A roll's place in the history."""
+    return (number, 0) if follows is None else (follows, -number)
+
+
 class Visibility(StrEnum):
     PUBLIC = "public"
     SECRET = "secret"
@@ -81,6 +92,8 @@ class Attempt:
     penalties: tuple[Penalty, ...] = ()
     changed: tuple[tuple[str, int], ...] = ()
     """Traits that changed between the call and the answer, each with what it was."""
+    added: int = 0
+    """What whoever answered put on the modifier or the value, which already includes it."""
 
     @property
     def stakes(self) -> Stakes:
@@ -110,6 +123,7 @@ class Attempt:
             self.modifier and self.modifier.masked(),
             tuple(Penalty(p.name) if self.value.secret else p for p in self.penalties),
             () if self.value.secret else self.changed,
+            0 if self.value.secret else self.added,
         )
 
 
@@ -173,6 +187,12 @@ class Roll:
     repeated_at: datetime | None = None
     adjustments: tuple[Adjustment, ...] = ()
     attack: Attack | None = None
+    follows: int | None = None
+    """For a roll that the channel was not told of, the last one that it was."""
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return position_of(self.number, self.follows)
 
     @property
     def hidden(self) -> bool:

@@ -26,7 +26,7 @@ class Route:
 
 def from_id(custom_id: str, channel_id: int) -> tuple[str, list[int]] | None:
     """The route's name and fields. None for another channel's id, so nothing crosses tables."""
-    found = re.fullmatch(rf"([a-z.]+):{channel_id}((?::[0-9]{{1,19}})*)", custom_id)
+    found = re.fullmatch(rf"([a-z.]+):{channel_id}((?::-?[0-9]{{1,19}})*)", custom_id)
     return found and (found[1], list(map(int, found[2].split(":")[1:])))
 
 

@@ -27,6 +27,10 @@ BARE_NUMBER = re.compile(r"(?<![\w#%<>=])[0-9]+(?![\w#%])")
 """In dice notation, a number that is no part of a die."""
 
 
+_COUNTED_DICE = re.compile(r"\)\s*d")
+"""A number of dice that was worked out, which their faces would give away."""
+
+
 def may_reveal(viewer: Viewer, record: Roll | Call, chooser_id: int | None) -> bool:
     """A GM who can see it may, and so may whoever chose to make it secret."""
     own_secret = record.visibility is Visibility.SECRET and chooser_id == viewer.id
@@ -55,6 +59,8 @@ def of_roll(roll: Roll, viewer: Viewer) -> RollView:
     """
     if viewer.is_gm:
         return RollView(roll)
+    if roll.request and roll.request < 0:
+        roll = replace(roll, request=None)
     if roll.attack and roll.attack.hit:
         hit = _hit(roll.attack.hit, by_npc=roll.attempt.secret_total, on_npc=roll.attack.target.npc)
         roll = replace(roll, attack=replace(roll.attack, hit=hit))
@@ -64,6 +70,7 @@ def of_roll(roll: Roll, viewer: Viewer) -> RollView:
     if attempt.system == DICE:
         label = BARE_NUMBER.sub(VEIL, attempt.value.label)
         attempt = replace(attempt, value=replace(attempt.value, terms=label, label=label))
+        roll = replace(roll, faces=()) if _COUNTED_DICE.search(label) else roll
     adjustments = tuple(
         replace(a, attempt=a.attempt.masked(), total=None if a.attempt.secret_total else a.total)
         for a in roll.adjustments

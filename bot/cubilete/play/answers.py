@@ -62,11 +62,17 @@ def with_extra(ctx: Context, attempt: Attempt, sheet: Sheet | None, extra: str) 
         return attempt
     system, scope = SYSTEMS[attempt.system], characters.scope(ctx, sheet)
     if system.option != "mod":
-        return replace(attempt, value=attempt.value.plus(read_value(extra, scope)))
+        bonus = read_value(extra, scope)
+        return _noting(replace(attempt, value=attempt.value.plus(bonus)), bonus)
     _, own = read_hurdle(ctx, system, scope, mod=extra)
-    return replace(
-        attempt, modifier=attempt.modifier.plus(own) if attempt.modifier and own else own
+    assert own
+    return _noting(
+        replace(attempt, modifier=attempt.modifier.plus(own) if attempt.modifier else own), own
     )
+
+
+def _noting(attempt: Attempt, extra: Amount) -> Attempt:
+    return attempt if extra.secret else replace(attempt, added=attempt.added + extra.number)
 
 
 def as_answered(attempt: Attempt, sheet: Sheet | None, before: Snapshot) -> Attempt:

@@ -31,12 +31,16 @@ def check_room(ctx: Context) -> None:
 
 
 def opening(
-    ctx: Context, kind: Literal["contest", "request"], visibility: Visibility
+    ctx: Context,
+    kind: Literal["contest", "request"],
+    visibility: Visibility,
+    *,
+    announced: bool = True,
 ) -> dict[str, Any]:
     """The fields that any new call starts with."""
     return {
         "channel_id": ctx.channel,
-        "number": tables.take_numbers(ctx.db, ctx.place, kind),
+        "number": tables.take_numbers(ctx.db, ctx.place, kind, announced=announced)[0],
         "time": ctx.now,
         "opener_id": ctx.me.id,
         "visibility": visibility,
@@ -47,7 +51,7 @@ def opening(
 def load(ctx: Context, kind: type[C], number: int) -> C:
     call = calls.get(ctx.db, kind, ctx.channel, number)
     if call is None:
-        raise UserError("error.gone")
+        raise UserError("error.already_revealed" if number < 0 else "error.gone")
     return call
 
 

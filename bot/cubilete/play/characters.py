@@ -52,6 +52,14 @@ def active(ctx: Context, user_id: int | None = None) -> Sheet | None:
     return sheets.active(ctx.db, ctx.table.id, user_id or ctx.me.id)
 
 
+def called(ctx: Context, user_id: int | None, sheet_id: int | None) -> Sheet | None:
+    """A call stays with the character that it named. No other sheet can take its place."""
+    if sheet_id is None:
+        return active(ctx, user_id)
+    sheet = still_there(ctx, sheet_id)
+    return sheet if sheet and sheet.owner_id == user_id else None
+
+
 def controls(ctx: Context, sheet: Sheet | Listing) -> bool:
     return sheet.owner_id == ctx.me.id or ctx.is_gm
 

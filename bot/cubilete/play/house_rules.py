@@ -11,8 +11,7 @@ from cubilete_rules.notation import NotationError
 
 
 def set_type(ctx: Context, type: str, formula: str) -> Reply:
-    if not (ctx.directs or ctx.caller.manages):
-        raise UserError("table.may_not_set")
+    ctx.require_settings()
     ctx.table = replace(
         ctx.table,
         damage_types=tuple({**dict(ctx.table.damage_types), type: _checked(formula)}.items()),

@@ -9,7 +9,7 @@ from cubilete.language.text import added, signed
 from cubilete.model.calls import Side
 from cubilete.model.reply import Reply, Tone, whisper
 from cubilete.model.rolls import DICE, Amount, Attempt, Penalty
-from cubilete.model.views import RollView
+from cubilete.model.views import VEIL, RollView
 from cubilete.systems import SYSTEMS
 from cubilete_rules import Outcome
 
@@ -131,6 +131,11 @@ def changed_note(words: Words, attempt: Attempt) -> Markup | None:
     return words.say("value.changed", before=before) if before else None
 
 
+def added_note(words: Words, attempt: Attempt) -> Markup | None:
+    added = signed(attempt.added, plus=True)
+    return words.say("value.added", amount=added) if attempt.added else None
+
+
 def for_gm(words: Words, rolls: Iterable[RollView], *notes: str | None) -> Reply:
     """The numbers that the public card leaves out, and nothing that it shows."""
     hidden = (
@@ -157,7 +162,7 @@ def bar(value: int, maximum: int) -> str:
 def dice_line(words: Words, roll: RollView, *, margin: bool = True) -> Markup:
     if roll.attempt.system == DICE:
         if not roll.working:
-            return words.say("dice.faces", faces=roll.faces)
+            return words.say("dice.faces", faces=roll.faces or VEIL)
         # The notation writes only digits, signs and its own strike-through marks.
         return Markup(roll.working)
     system = SYSTEMS[roll.attempt.system]

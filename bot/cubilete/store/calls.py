@@ -2,32 +2,33 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from sqlalchemy import (
     Connection,
     Select,
     Table,
-    Text,
     and_,
     bindparam,
     func,
     insert,
     or_,
     select,
-    type_coerce,
+    text,
     union,
+    update,
 )
 
 from cubilete.model import views
 from cubilete.model.calls import Call, Contest, Request, State
-from cubilete.model.rolls import Visibility
 from cubilete.model.tables import Viewer
 from cubilete.model.views import ContestView
+from cubilete.store import mentions
 from cubilete.store.columns import columns_for, record_of, row_of
 from cubilete.store.prepared import Prepared, PreparedIn, update_of
 from cubilete.store.rolls import visible
-from cubilete.store.schema import channels, contests, requests, rolls
+from cubilete.store.schema import KEPT_FOR_GMS, contests, requests, rolls
 from cubilete_rules import Winner
 
 C = TypeVar("C", bound=Call)
@@ -50,16 +51,39 @@ _NUMBERED = {
 
 def add(db: Connection, call: Call) -> None:
     _ADD[type(call)](db, row_of(call))
+    _note_people(db, call)
 
 
 def save(db: Connection, call: Call) -> None:
     _SAVE[type(call)](db, row_of(call))
+    _note_people(db, call)
+
+
+def renumbered(db: Connection, call: C, number: int) -> C:
+    table = _TABLES[type(call)]
+    chosen = table.c.channel_id == call.channel_id, table.c.number == call.number
+    db.execute(update(table).where(*chosen).values(number=number))
+    return replace(call, number=number)
+
+
+def _note_people(db: Connection, call: Call) -> None:
+    users, sheets = [call.opener_id], []
+    if isinstance(call, Contest):
+        record, sides = mentions.Record.CONTEST, [*call.sides]
+        sheets = [call.strike.target.sheet_id] if call.strike and not call.strike.target.npc else []
+    else:
+        assert isinstance(call, Request)
+        record, sides = mentions.Record.REQUEST, [call.rival] if call.rival else []
+        users += [seat.user_id for seat in call.seats]
+    users += [who for side in sides for who in (side.user_id, side.player_id)]
+    mentions.note(db, record, call.channel_id, call.number, users, sheets)
 
 
 def where(db: Connection, kind: type[C], *conditions: Any) -> list[C]:
     table = _TABLES[kind]
-    query = select(*columns_for(kind, table)).where(*conditions).order_by(table.c.number)
-    return [kind(**row._asdict()) for row in db.execute(query).all()]
+    query = select(*columns_for(kind, table)).where(*conditions)
+    # Sorted here: asked for this order, SQLite walks the whole channel in it.
+    return sorted((record_of(kind, row) for row in db.execute(query)), key=lambda call: call.number)
 
 
 def get(db: Connection, kind: type[C], channel_id: int, number: int) -> C | None:
@@ -84,7 +108,7 @@ def _seen(query: Q, channel_id: int, viewer: Viewer) -> Q:
 def _decided_by(channel_id: int, numbers: Collection[int]) -> Any:
     here = select(contests.c.number).where(contests.c.channel_id == channel_id).correlate(None)
     sides = (contests.c.first_roll, contests.c.second_roll)
-    return union(*(here.where(side.between(min(numbers), max(numbers))) for side in sides))
+    return union(*(here.where(side.in_(numbers)) for side in sides))
 
 
 def by_roll(
@@ -114,6 +138,9 @@ def record(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> Cou
     was_second = func.coalesce(_SECOND.c.player_id, 0) == user_id
     query = _seen(select(contests.c.verdict, _FIRST.c.player_id, func.count()), channel_id, viewer)
     query = query.where(or_(was_first, was_second), ~and_(was_first, was_second))
+    named = mentions.of(mentions.Record.CONTEST, user_id).subquery()
+    theirs = select(named.c.number).where(named.c.channel_id == channel_id)
+    query = query.where(contests.c.number.in_(theirs))
     results: Counter[str] = Counter()
     for verdict, first_id, count in db.execute(
         query.group_by(contests.c.verdict, _FIRST.c.player_id)
@@ -123,23 +150,12 @@ def record(db: Connection, channel_id: int, viewer: Viewer, user_id: int) -> Cou
     return results
 
 
-def kept_for_gms(db: Connection, root_id: int) -> bool:
-    """Whether a channel or its threads hold any record that shows a GM more than a player."""
-    places = select(channels.c.id).where(
-        or_(channels.c.id == root_id, channels.c.parent_id == root_id)
-    )
-    for table, texts in (
-        (rolls, ("attempt", "adjustments", "attack")),
-        (contests, ("sides",)),
-        (requests, ("difficulty", "modifier", "rival")),
-    ):
-        hidden = and_(table.c.visibility != Visibility.PUBLIC, table.c.gm_sees)
-        masked = (
-            type_coerce(table.c[name], Text).contains(mark)
-            for name in texts
-            for mark in ('"secret":true', '"npc":true')
-        )
-        query = select(table.c.number).where(table.c.channel_id.in_(places), or_(hidden, *masked))
-        if db.execute(query.limit(1)).first():
+def kept_for_gms(db: Connection, channel_ids: Collection[int]) -> bool:
+    """Whether these channels hold any record that shows a GM more than a player."""
+    for table, condition in KEPT_FOR_GMS.items():
+        # SQLite would sooner walk the channel than use the index that holds just these.
+        index = f"INDEXED BY ix_{table}_for_gms" if db.dialect.name == "sqlite" else ""
+        query = text(f"SELECT 1 FROM {table} {index} WHERE channel_id IN :ids AND ({condition}) LIMIT 1")
+        if db.scalar(query.bindparams(bindparam("ids", list(channel_ids), expanding=True))):
             return True
     return False

@@ -1,20 +1,24 @@
 """State for a button that its id cannot hold."""
 
 import json
+import re
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from cubilete.model import limits
 from cubilete.model.routes import Draft
 from cubilete.model.tables import Place
+from cubilete.store import mentions
 from cubilete.store.columns import converter, to_json
 from cubilete.store.schema import drafts
-from cubilete.store.tables import take_numbers
+from cubilete.store.tables import note_channel
 
 D = TypeVar("D", bound=Draft)
 _LARGE = 50_000  # characters
+_USER = re.compile(r'"(?:id|by|user_id)":(\d{1,19})[,}]|<@!?(\d{1,19})>')
+_SHEET = re.compile(r'"(?:sheet_id|sheet|attacker|target)":(\d{1,10})[,}]')
 
 
 class Kept(NamedTuple):
@@ -27,13 +31,22 @@ class Kept(NamedTuple):
 
 
 def add(db: Connection, place: Place, user_id: int, draft: Draft, now: datetime) -> int:
-    take_numbers(db, place, "roll", 0)
+    note_channel(db, place)
     kept = Kept(draft.kind, user_id, to_json(converter.unstructure(draft)))
     if len(kept.content) > _LARGE:
         _make_room(db, place.channel_id, user_id)
     query = insert(drafts).values(**kept._asdict(), channel_id=place.channel_id, time=now)
     draft_id: int = db.execute(query.returning(drafts.c.id)).scalar_one()
+    users = {int(one or other) for one, other in _USER.findall(kept.content)} - {user_id}
+    sheets = map(int, _SHEET.findall(kept.content))
+    named = (who for who in users if who < 2**63)
+    mentions.note(db, mentions.Record.DRAFT, place.channel_id, draft_id, named, sheets)
     return draft_id
+
+
+def save(db: Connection, draft_id: int, draft: Draft) -> None:
+    content = to_json(converter.unstructure(draft))
+    db.execute(update(drafts).where(drafts.c.id == draft_id).values(content=content))
 
 
 def _make_room(db: Connection, channel_id: int, user_id: int) -> None:

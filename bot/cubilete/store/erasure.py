@@ -5,15 +5,15 @@ A step keeps no state and leaves nothing dangling, so one that is interrupted is
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, select
 
-from cubilete.store.schema import contests, drafts, requests, rolls, sheets, turn_orders
+from cubilete.store.schema import contests, drafts, mentions, requests, rolls, sheets, turn_orders
 from cubilete.store.tables import at_table
 
 ROWS_A_STEP = 500
 LARGE_ROWS_A_STEP = 20
 _LARGE = (sheets, drafts)
-HISTORY = (turn_orders, requests, contests, rolls)
+HISTORY = (turn_orders, requests, contests, rolls, mentions)
 """What a channel holds, each before what it refers to."""
 
 
@@ -21,20 +21,24 @@ def delete_some(db: Connection, chosen: Iterable[tuple[Table, ColumnElement[bool
     """One step through these rows, in order. True while more may be left."""
     for table, condition in chosen:
         limit = LARGE_ROWS_A_STEP if table in _LARGE else ROWS_A_STEP
-        some = select(*table.primary_key).where(condition).limit(limit).correlate(None)
-        if db.execute(delete(table).where(tuple_(*table.primary_key).in_(some))).rowcount == limit:
+        # By key, one at a time: for `key IN (...)` over two columns, SQLite reads the whole table.
+        keys = db.execute(select(*table.primary_key).where(condition).limit(limit)).all()
+        if keys:
+            by_key = delete(table).where(*(c == bindparam(c.name) for c in table.primary_key))
+            db.execute(by_key, [key._asdict() for key in keys])
+        if len(keys) == limit:
             return True
     return False
 
 
-def reset_table(db: Connection, table_id: int) -> bool:
+def reset_table(db: Connection, table_id: int, question: int) -> bool:
     """One step. The channels' counters stay, so that an old button never points at a new roll.
 
-    Drafts go last, since one of them is the question whose button resumes this.
+    So does the `question` whose button resumes this, until the caller has finished.
     """
     history = [(table, at_table(table.c.channel_id, table_id)) for table in HISTORY]
     rest = (
         (sheets, sheets.c.table_id == table_id),
-        (drafts, at_table(drafts.c.channel_id, table_id)),
+        (drafts, at_table(drafts.c.channel_id, table_id) & (drafts.c.id != question)),
     )
     return delete_some(db, [*history, *rest])

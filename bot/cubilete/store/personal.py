@@ -5,32 +5,29 @@ were found, and reads them afresh. Stopped anywhere, it leaves sound data and ca
 """
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    Column,
     ColumnElement,
     Connection,
-    Text,
-    and_,
+    Select,
     delete,
     exists,
-    false,
     func,
     or_,
     select,
-    type_coerce,
 )
 
 from cubilete.model.calls import Contest, Request
 from cubilete.model.tables import Place
-from cubilete.store import Store, anonymous, calls, turns
+from cubilete.store import Store, anonymous, calls, mentions, schema, turns
 from cubilete.store import rolls as history
 from cubilete.store.anonymous import Forgotten
 from cubilete.store.columns import row_of
-from cubilete.store.erasure import LARGE_ROWS_A_STEP, ROWS_A_STEP
+from cubilete.store.erasure import LARGE_ROWS_A_STEP, ROWS_A_STEP, delete_some
+from cubilete.store.mentions import Record
 from cubilete.store.schema import (
     channels,
     contests,
@@ -39,12 +36,15 @@ from cubilete.store.schema import (
     requests,
     rolls,
     sheets,
-    turn_orders,
 )
 
 _REWRITES_A_STEP = 20
 _Change = Callable[[Connection, int, Sequence[int]], None]
 """Is given a channel, and the keys of some rows in it."""
+
+
+_Keys = Select[int, int]
+"""Gives each row's channel, and its key there."""
 
 
 class Step(NamedTuple):
@@ -64,13 +64,21 @@ def sheets_of(db: Connection, user_id: int) -> list[tuple[int, int]]:
 
 def rolls_of(db: Connection, user_id: int) -> dict[Place, list[int]]:
     """The numbers of those that they made, and of those that a GM made for their characters."""
-    return _found(db, rolls.c.number, or_(rolls.c.user_id == user_id, rolls.c.player_id == user_id))
+    named = mentions.of(Record.ROLL, user_id).subquery()
+    same = (rolls.c.channel_id == named.c.channel_id) & (rolls.c.number == named.c.number)
+    for_them = select(named).where(exists().where(same, rolls.c.player_id == user_id))
+    return _found(db, [_made_by(user_id), for_them])
 
 
-def _found(db: Connection, key: Column[int], chosen: ColumnElement[bool]) -> dict[Place, list[int]]:
-    keys: defaultdict[int, list[int]] = defaultdict(list)
-    for channel_id, value in db.execute(select(key.table.c.channel_id, key).where(chosen)):
-        keys[channel_id].append(value)
+def _made_by(user_id: int) -> _Keys:
+    return select(rolls.c.channel_id, rolls.c.number).where(rolls.c.user_id == user_id)
+
+
+def _found(db: Connection, queries: Iterable[_Keys]) -> dict[Place, list[int]]:
+    keys: defaultdict[int, set[int]] = defaultdict(set)
+    for query in queries:
+        for channel_id, value in db.execute(query):
+            keys[channel_id].add(value)
     place = select(channels.c.id, channels.c.parent_id, channels.c.guild_id)
     return {
         Place(*db.execute(place.where(channels.c.id == id_)).one()): sorted(keys[id_])
@@ -82,13 +90,14 @@ def pieces(keys: Sequence[int], size: int) -> Iterator[Sequence[int]]:
     return (keys[at : at + size] for at in range(0, len(keys), size))
 
 
-async def forgetting(store: Store, user_id: int) -> AsyncIterator[Step]:
-    """Each step must be written before the next is asked for."""
+async def forgetting(store: Store, user_id: int, question: int = 0) -> AsyncIterator[Step]:
+    """Each step must be written before the next is asked for.
 
-    async def through(
-        key: Column[int], chosen: ColumnElement[bool], change: _Change, size: int
-    ) -> AsyncIterator[Step]:
-        for place, keys in (await store.read(lambda db: _found(db, key, chosen))).items():
+    The draft `question` is spared, since its button resumes an erasure that was cut short.
+    """
+
+    async def through(queries: list[_Keys], change: _Change, size: int) -> AsyncIterator[Step]:
+        for place, keys in (await store.read(lambda db: _found(db, queries))).items():
             for some in pieces(keys, size):
                 yield Step(partial(_apply, change, place.channel_id, some), place.root_id)
 
@@ -102,10 +111,14 @@ async def forgetting(store: Store, user_id: int) -> AsyncIterator[Step]:
         for some in pieces([id_ for _, id_ in owned], LARGE_ROWS_A_STEP):
             yield _deleting(sheets, sheets.c.id.in_(some), sheets.c.owner_id == user_id)
     yield _deleting(gms, gms.c.user_id == user_id)
-    # Last, since one of them is the question whose button resumes this.
-    naming = or_(drafts.c.user_id == user_id, _names(drafts.c.content, who))
-    async for step in through(drafts.c.id, naming, _delete_drafts, LARGE_ROWS_A_STEP):
+    asked = select(drafts.c.channel_id, drafts.c.id).where(drafts.c.user_id == user_id)
+    naming = [asked, mentions.of(Record.DRAFT, user_id, who.sheet_ids)]
+    async for step in through(naming, partial(_delete_drafts, question), LARGE_ROWS_A_STEP):
         yield step
+    index = schema.mentions
+    theirs = (index.c.who == user_id) & index.c.is_sheet.is_(False)
+    while await store.read(lambda db: db.execute(select(index).where(theirs).limit(1)).first()):
+        yield Step(lambda db: delete_some(db, [(index, theirs)]), None)
 
 
 def _apply(change: _Change, channel_id: int, keys: Sequence[int], db: Connection) -> None:
@@ -126,37 +139,17 @@ def _identify(db: Connection, user_id: int) -> Forgotten:
     return Forgotten(user_id, frozenset(filter(None, ids)))
 
 
-def _names(column: Column[Any], who: Forgotten) -> ColumnElement[bool]:
-    """Whether stored JSON holds their id, or that of one of their sheets."""
-    pattern = f'"(id|by|[a-z]+_id)":{who.id}[,}}]|<@!?{who.id}>'
-    if who.sheet_ids:
-        ids = "|".join(map(str, who.sheet_ids))
-        pattern += f'|"(sheet_id|sheet|attacker|target)":({ids})[,}}]'
-    text = type_coerce(column, Text)
-    return and_(text != "[]", text.regexp_match(pattern))  # which spares most rolls the pattern
+def _searches(who: Forgotten) -> list[tuple[list[_Keys], _Change, int]]:
+    def naming(record: Record) -> _Keys:
+        return mentions.of(record, who.id, who.sheet_ids)
 
-
-def _searches(who: Forgotten) -> list[tuple[Column[int], ColumnElement[bool], _Change, int]]:
-    def any_names(*columns: Column[Any]) -> ColumnElement[bool]:
-        return or_(false(), *(and_(c.is_not(None), _names(c, who)) for c in columns))
-
-    theirs = func.coalesce(rolls.c.player_id, rolls.c.user_id, 0) == who.id
-    in_requests = or_(requests.c.opener_id == who.id, any_names(requests.c.seats, requests.c.rival))
-    in_contests = or_(
-        contests.c.opener_id == who.id, any_names(contests.c.sides, contests.c.strike)
-    )
-    in_rolls = or_(
-        rolls.c.user_id == who.id,
-        rolls.c.rival_id == who.id,
-        any_names(rolls.c.adjustments, rolls.c.attack),
-    )
-    in_fights = any_names(turn_orders.c.turns, turn_orders.c.trail)
+    in_rolls = [_made_by(who.id), naming(Record.ROLL)]
     return [
-        (requests.c.number, in_requests, partial(_in_requests, who), 5),
-        (contests.c.number, in_contests, partial(_in_contests, who), _REWRITES_A_STEP),
-        (rolls.c.number, and_(theirs, ~_needed()), _delete_rolls, ROWS_A_STEP),
-        (rolls.c.number, or_(theirs, in_rolls), partial(_in_rolls, who), _REWRITES_A_STEP),
-        (turn_orders.c.channel_id, in_fights, partial(_in_fight, who), 1),
+        ([naming(Record.REQUEST)], partial(_in_requests, who), 5),
+        ([naming(Record.CONTEST)], partial(_in_contests, who), _REWRITES_A_STEP),
+        (in_rolls, partial(_delete_rolls, who), ROWS_A_STEP),
+        (in_rolls, partial(_in_rolls, who), _REWRITES_A_STEP),
+        ([naming(Record.FIGHT)], partial(_in_fight, who), 1),
     ]
 
 
@@ -189,9 +182,10 @@ def _in_contests(who: Forgotten, db: Connection, channel_id: int, numbers: Seque
         calls.save(db, anonymous.contest(contest, who))
 
 
-def _delete_rolls(db: Connection, channel_id: int, numbers: Sequence[int]) -> None:
+def _delete_rolls(who: Forgotten, db: Connection, channel_id: int, numbers: Sequence[int]) -> None:
     chosen = rolls.c.channel_id == channel_id, rolls.c.number.in_(numbers)
-    db.execute(delete(rolls).where(*chosen, ~_needed()))
+    theirs = func.coalesce(rolls.c.player_id, rolls.c.user_id, 0) == who.id
+    db.execute(delete(rolls).where(*chosen, theirs, ~_needed()))
 
 
 def _in_rolls(who: Forgotten, db: Connection, channel_id: int, numbers: Sequence[int]) -> None:
@@ -206,5 +200,5 @@ def _in_fight(who: Forgotten, db: Connection, channel_id: int, _: Sequence[int])
         turns.save(db, anonymous.turn_order(order, who))
 
 
-def _delete_drafts(db: Connection, _: int, ids: Sequence[int]) -> None:
-    db.execute(delete(drafts).where(drafts.c.id.in_(ids)))
+def _delete_drafts(spared: int, db: Connection, _: int, ids: Sequence[int]) -> None:
+    db.execute(delete(drafts).where(drafts.c.id.in_(ids), drafts.c.id != spared))

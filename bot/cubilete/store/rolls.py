@@ -1,6 +1,7 @@
 """The history. Whatever is read for showing takes a viewer, and `visible` says what they get."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, cast
@@ -9,32 +10,33 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     FromClause,
-    Select,
     and_,
     bindparam,
     false,
     func,
     insert,
+    literal,
     literal_column,
     or_,
     select,
+    tuple_,
     update,
 )
 
 from cubilete.model import views
-from cubilete.model.rolls import DICE, Recipe, Roll, Visibility
-from cubilete.model.tables import Viewer
+from cubilete.model.rolls import DICE, Recipe, Roll, Visibility, position_of
+from cubilete.model.tables import Place, Viewer
 from cubilete.model.views import RollView
+from cubilete.store import mentions, tables
 from cubilete.store.columns import columns_for, record_of, row_of
-from cubilete.store.prepared import Prepared, PreparedIn
+from cubilete.store.prepared import Prepared, PreparedIn, update_of
 from cubilete.store.schema import rolls
-from cubilete.store.tables import at_table
 from cubilete_rules import Outcome
 
-_SEARCHED_AT_ONCE = 2_000
 _INSERT = Prepared(insert(rolls))
+_SAVE = update_of(rolls, rolls.c.keys(), "channel_id", "number")
 _ROLLS = select(*columns_for(Roll, rolls))
-_IN_CHANNEL = _ROLLS.where(rolls.c.channel_id == bindparam("channel")).order_by(rolls.c.number)
+_IN_CHANNEL = _ROLLS.where(rolls.c.channel_id == bindparam("channel"))
 _NUMBERED = PreparedIn(_IN_CHANNEL, rolls.c.number)
 
 
@@ -57,7 +59,17 @@ def _row(roll: Roll) -> dict[str, Any]:
 
 def add(db: Connection, made: Sequence[Roll]) -> None:
     for roll in made:
+        if roll.number < 0:
+            roll = replace(roll, follows=tables.note_channel(db, Place(roll.channel_id)))
         _INSERT(db, _row(roll))
+        _note_others(db, roll)
+
+
+def _note_others(db: Connection, roll: Roll) -> None:
+    others = {roll.player_id, roll.rival_id, *(a.by_id for a in roll.adjustments)} - {roll.user_id}
+    target = roll.attack.target if roll.attack else None
+    sheets = [target.sheet_id] if target and not target.npc else []
+    mentions.note(db, mentions.Record.ROLL, roll.channel_id, roll.number, others, sheets)
 
 
 def change(db: Connection, channel_id: int, numbers: Collection[int], **values: Any) -> None:
@@ -70,13 +82,28 @@ def change(db: Connection, channel_id: int, numbers: Collection[int], **values: 
     db.execute(update(rolls).where(chosen).values(values))
 
 
-def reveal(db: Connection, channel_id: int, numbers: Collection[int]) -> None:
-    change(db, channel_id, numbers, visibility=Visibility.PUBLIC, revealed_from=rolls.c.visibility)
+def save(db: Connection, roll: Roll) -> None:
+    """For a roll that was read `whole`."""
+    _SAVE(db, _row(roll))
+    _note_others(db, roll)
 
 
-def _read(db: Connection, channel_id: int, viewer: Viewer, query: Select[Any]) -> list[RollView]:
-    rows = db.execute(query.where(rolls.c.channel_id == channel_id, visible(viewer))).all()
-    return [views.of_roll(record_of(Roll, row), viewer) for row in rows]
+def reveal(db: Connection, place: Place, numbers: Collection[int]) -> dict[int, int]:
+    """Each roll's number from now on: an unannounced one takes the channel's next."""
+    now = {}
+    for roll in whole(db, place.channel_id, numbers):
+        shown = replace(roll, visibility=Visibility.PUBLIC, revealed_from=roll.visibility)
+        if roll.number < 0:
+            [number] = tables.take_numbers(db, place, "roll")
+            change(db, place.channel_id, [roll.number], number=number)
+            shown = replace(shown, number=number, follows=None, repeat_of=None)
+        save(db, shown)
+        now[roll.number] = shown.number
+    return now
+
+
+def _oldest_first(rows: Iterable[Sequence[Any]]) -> list[Roll]:
+    return sorted((record_of(Roll, row) for row in rows), key=lambda roll: roll.position)
 
 
 def get(
@@ -84,7 +111,7 @@ def get(
 ) -> list[RollView]:
     """Those of the numbered rolls that the viewer may see, oldest first."""
     rows = _numbered_for(viewer.is_gm)(db, numbers, channel=channel_id, viewer=viewer.id)
-    return [views.of_roll(record_of(Roll, row), viewer) for row in rows]
+    return [views.of_roll(roll, viewer) for roll in _oldest_first(rows)]
 
 
 @cache
@@ -95,12 +122,14 @@ def _numbered_for(is_gm: bool) -> PreparedIn:
 
 def whole(db: Connection, channel_id: int, numbers: Collection[int]) -> list[Roll]:
     """For applying the rules, not for showing: nothing is left out."""
-    return [record_of(Roll, row) for row in _NUMBERED(db, numbers, channel=channel_id)]
+    return _oldest_first(_NUMBERED(db, numbers, channel=channel_id))
 
 
 def waiting(db: Connection, channel_id: int, viewer: Viewer) -> list[RollView]:
     """The attacks whose hit has yet to be applied."""
-    return _read(db, channel_id, viewer, _ROLLS.where(rolls.c.waiting.is_not(None)))
+    # Numbers alone, which the index covers. Asked for more, SQLite walks the whole channel.
+    chosen = rolls.c.channel_id == channel_id, rolls.c.waiting.is_not(None)
+    return get(db, channel_id, viewer, db.scalars(select(rolls.c.number).where(*chosen)).all())
 
 
 def own_recipe(
@@ -114,7 +143,26 @@ def own_recipe(
     return (row.recipe, row.repeated_at) if row and row.recipe else None
 
 
+class Outline(NamedTuple):
+    """Enough of a roll to search it, since SQL cannot ignore accents on both databases."""
+
+    number: int
+    follows: int | None
+    sheet_id: int | None
+    character: str | None
+    reason: str
+
+
 def page(
+    db: Connection, channel_id: int, viewer: Viewer, size: int, **key: int | None
+) -> list[RollView]:
+    """The rolls that `outlines` finds, in its order."""
+    numbers = [found.number for found in outlines(db, channel_id, viewer, size, **key)]
+    seen = get(db, channel_id, viewer, numbers)
+    return seen[::-1] if key.get("after") is None else seen
+
+
+def outlines(
     db: Connection,
     channel_id: int,
     viewer: Viewer,
@@ -123,57 +171,51 @@ def page(
     before: int | None = None,
     after: int | None = None,
     user_id: int | None = None,
-) -> list[RollView]:
-    """The rolls nearest to the key: newest first, or oldest first when it is `after`."""
-    query = _ROLLS.limit(size)
-    if user_id is not None:
-        # As a subquery, or SQLite walks the whole channel to find a player who seldom rolls.
-        theirs = select(rolls.c.number).where(
-            rolls.c.user_id == user_id, rolls.c.channel_id == channel_id, visible(viewer)
+) -> list[Outline]:
+    """The rolls nearest to a numbered one: newest first, or oldest first when it is `after`."""
+    roll, newest_first = rolls.c, after is None
+    key = before if newest_first else after
+    here = select(roll.number).where(roll.channel_id == channel_id)
+    mine = here.where(visible(viewer), *([roll.user_id == user_id] if user_id else []))
+    follows, later = key or 0, -(key or 0)
+    if key and key < 0:
+        follows = db.scalar(here.with_only_columns(roll.follows).where(roll.number == key)) or 0
+    told = mine.where(roll.number > (0 if newest_first else follows))
+    if newest_first and key:
+        told = told.where(roll.number <= follows - (key > 0))
+    found = [
+        *db.scalars(told.order_by(roll.number.desc() if newest_first else roll.number).limit(size))
+    ]
+    if viewer.is_gm:
+        position, at = (
+            tuple_(roll.follows, -roll.number),
+            tuple_(literal(follows), literal(max(later, 0))),
         )
-        theirs = _from_key(theirs.limit(size), before, after).correlate(None)
-        query = query.where(rolls.c.number.in_(theirs))
-    return _read(db, channel_id, viewer, _from_key(query, before, after))
+        untold = mine.where(roll.follows.is_not(None))
+        if not newest_first:
+            untold = untold.where(roll.follows >= follows, position > at)
+        elif key:
+            untold = untold.where(roll.follows <= follows, position < at)
+        order = (
+            (roll.follows.desc(), roll.number)
+            if newest_first
+            else (roll.follows, roll.number.desc())
+        )
+        found += db.scalars(untold.order_by(*order).limit(size))
+    read = select(*(roll[name] for name in Outline._fields)).where(roll.channel_id == channel_id)
+    rows = map(Outline._make, db.execute(read.where(roll.number.in_(found))))
+    return sorted(rows, key=lambda row: position_of(row.number, row.follows), reverse=newest_first)[
+        :size
+    ]
 
 
-class Outline(NamedTuple):
-    number: int
-    sheet_id: int | None
-    character: str | None
-    reason: str
-
-
-def outlines(
-    db: Connection,
-    channel_id: int,
-    viewer: Viewer,
-    *,
-    before: int | None,
-    after: int | None,
-    user_id: int | None,
-) -> Iterator[Outline]:
-    """In the order of `page`, for a search that ignores accents, which SQL cannot do on both."""
-    query = select(*(rolls.c[name] for name in Outline._fields)).limit(_SEARCHED_AT_ONCE)
-    query = query.where(rolls.c.channel_id == channel_id, visible(viewer))
-    query = query.where(rolls.c.user_id == user_id) if user_id else query
-    while rows := db.execute(_from_key(query, before, after)).all():
-        yield from map(Outline._make, rows)
-        before, after = (rows[-1].number, None) if after is None else (None, rows[-1].number)
-
-
-def _from_key(query: Select[Any], before: int | None, after: int | None) -> Select[Any]:
-    if after is not None:
-        return query.where(rolls.c.number > after).order_by(rolls.c.number)
-    if before is not None:
-        query = query.where(rolls.c.number < before)
-    return query.order_by(rolls.c.number.desc())
-
-
-def hidden_from(db: Connection, table_id: int, user_id: int) -> bool:
-    """Whether the table holds a hidden roll that is not this user's own secret."""
-    unseen = func.coalesce(visible(Viewer(user_id, is_gm=False)), false()) == false()
-    query = select(rolls.c.number).where(at_table(rolls.c.channel_id, table_id), unseen)
-    return db.execute(query.limit(1)).first() is not None
+def latest_rollers(db: Connection, channel_id: int, size: int) -> list[tuple[int, datetime]]:
+    """Who made each of the last rolls that the channel was told of, and when."""
+    query = select(rolls.c.user_id, rolls.c.time).where(
+        rolls.c.channel_id == channel_id, rolls.c.number > 0
+    )
+    rows = db.execute(query.order_by(rolls.c.number.desc()).limit(size))
+    return [(user_id, time) for user_id, time in rows if user_id]
 
 
 class Tally(NamedTuple):

@@ -50,6 +50,24 @@ def _list(name: str, item: Any) -> Column[Any]:
     return Column(name, shape, nullable=False, server_default=text("'[]'"))
 
 
+def _index_where(name: str, condition: str, *columns: str) -> Index:
+    """A query reaches it only by repeating the condition to the letter."""
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+def _shows_a_gm_more(*stored: str) -> str:
+    # The wildcard stands for a colon, which would be read as a parameter.
+    marks = (f"""{name} LIKE '%"{mark}"_true%'""" for name in stored for mark in ("secret", "npc"))
+    return " OR ".join(["(visibility <> 'public' AND gm_sees)", *marks])
+
+
+KEPT_FOR_GMS = {
+    "rolls": _shows_a_gm_more("attempt", "adjustments", "attack"),
+    "contests": _shows_a_gm_more("sides"),
+    "requests": _shows_a_gm_more("difficulty", "modifier", "rival"),
+}
+
+
 def _numbered() -> list[Column[Any]]:
     return [
         _belongs_to("channel", primary_key=True),
@@ -88,7 +106,7 @@ gms = Table(
     "gms",
     metadata,
     _belongs_to("table", primary_key=True),
-    Column("user_id", BigInteger, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, index=True),
     Column("user_name", Text, nullable=False),
 )
 
@@ -99,7 +117,7 @@ sheets = Table(
     Column("id", Integer, primary_key=True),
     _belongs_to("table"),
     Column("name", Text, nullable=False),
-    Column("owner_id", BigInteger),
+    Column("owner_id", BigInteger, index=True),
     Column("owner_name", Text, nullable=False),
     Column("active", Boolean, nullable=False),
     Column("version", Integer, nullable=False),
@@ -137,7 +155,7 @@ channels = Table(
     Column("guild_id", BigInteger, index=True),
     *(
         Column(f"last_{kind}", Integer, nullable=False, server_default=text("0"))
-        for kind in ("roll", "contest", "request", "turn")
+        for kind in ("roll", "contest", "request", "turn", "unannounced")
     ),
 )
 
@@ -169,21 +187,17 @@ rolls = Table(
     Column("player_id", BigInteger),
     Column("attack", Json(Attack)),
     Column("waiting", Boolean),  # true while its hit waits to be applied, and otherwise null
-    Index(
-        "ix_rolls_waiting",
-        "channel_id",
-        "waiting",
-        sqlite_where=text("waiting IS NOT NULL"),
-        postgresql_where=text("waiting IS NOT NULL"),
-    ),
+    Column("follows", Integer),
+    _index_where("ix_rolls_waiting", "waiting IS NOT NULL", "channel_id", "waiting"),
+    _index_where("ix_rolls_unannounced", "follows IS NOT NULL", "channel_id", "follows", "number"),
+    _index_where("ix_rolls_for_gms", KEPT_FOR_GMS["rolls"], "channel_id"),
     Index("ix_rolls_by_player", "user_id", "channel_id", "number", *_WHO_SEES),
     # Covers /luck, in the order that it groups by. Ordinary dice have too many faces to index.
-    Index(
+    _index_where(
         "ix_rolls_luck",
+        "system <> 'dice'",
         *("player_id", "channel_id", "system", "faces", "outcome", "masked", "chance", "user_id"),
         *_WHO_SEES,
-        sqlite_where=text("system <> 'dice'"),
-        postgresql_where=text("system <> 'dice'"),
     ),
     sqlite_with_rowid=False,
 )
@@ -204,6 +218,7 @@ contests = Table(
     Index(None, "channel_id", "state"),
     Index(None, "channel_id", "first_roll"),
     Index(None, "channel_id", "second_roll"),
+    _index_where("ix_contests_for_gms", KEPT_FOR_GMS["contests"], "channel_id"),
 )
 
 requests = Table(
@@ -221,6 +236,7 @@ requests = Table(
     Column("rival_roll", Integer),
     Index(None, "channel_id", "state"),
     Index(None, "channel_id", "rival_roll"),
+    _index_where("ix_requests_for_gms", KEPT_FOR_GMS["requests"], "channel_id"),
 )
 
 turn_orders = Table(
@@ -241,12 +257,26 @@ drafts = Table(
     "drafts",
     metadata,
     Column("id", Integer, primary_key=True),
-    _belongs_to("channel"),
-    Column("user_id", BigInteger, nullable=False),
-    Column("time", Utc, nullable=False),
+    _belongs_to("channel", index=True),
+    Column("user_id", BigInteger, nullable=False, index=True),
+    Column("time", Utc, nullable=False, index=True),
     Column("kind", Text, nullable=False),
     Column("content", Text, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# Where a user, or a sheet, is named inside a record, so that finding them searches no history.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("who", BigInteger, primary_key=True),
+    Column("is_sheet", Boolean, primary_key=True),
+    Column("record", Integer, primary_key=True),
+    _belongs_to("channel", primary_key=True, index=True),
+    Column("number", Integer, primary_key=True),
+    Column("draft_id", ForeignKey("drafts.id", ondelete="CASCADE")),
+    _index_where("ix_mentions_draft_id", "draft_id IS NOT NULL", "draft_id"),
+    sqlite_with_rowid=False,
 )
 
 # The interactions that wrote something lately, since Discord may deliver one twice.

@@ -16,6 +16,7 @@ from sqlalchemy import (
     update,
 )
 
+from cubilete.model.rolls import run_of
 from cubilete.model.tables import Person, Place, Table
 from cubilete.store.columns import row_of
 from cubilete.store.prepared import Prepared
@@ -92,21 +93,33 @@ def at_table(channel_id: ColumnElement[int], table_id: int) -> ColumnElement[boo
     return channel_id.in_(threads.union(select(channels.c.id).where(channels.c.id.in_(roots))))
 
 
+def channels_of(db: Connection, table_id: int) -> list[int]:
+    return list(db.scalars(select(channels.c.id).where(at_table(channels.c.id, table_id))))
+
+
+def note_channel(db: Connection, place: Place) -> int:
+    """Gives the number of its last roll."""
+    return _count(db, place, "roll", 0)
+
+
 def take_numbers(
     db: Connection,
     place: Place,
     kind: Literal["roll", "contest", "request", "turn"],
     count: int = 1,
-) -> int:
-    """The first of the channel's next `count` numbers. A count of 0 only records the channel."""
-    values = {
-        "id": place.channel_id,
-        "parent": place.parent_id,
-        "guild": place.guild_id,
-        "n": count,
-    }
-    last: int = _counter(kind)(db, values)[0][0]
-    return last - count + 1
+    *,
+    announced: bool = True,
+) -> range:
+    """The channel's next numbers. What the channel is not told of counts down from -1 instead,
+    since a gap in the numbers that players see would tell them."""
+    first = _count(db, place, kind if announced else "unannounced", count) - count + 1
+    return run_of(first if announced else -first, count)
+
+
+def _count(db: Connection, place: Place, kind: str, count: int) -> int:
+    values = {"id": place.channel_id, "parent": place.parent_id, "guild": place.guild_id}
+    last: int = _counter(kind)(db, values | {"n": count})[0][0]
+    return last
 
 
 @cache

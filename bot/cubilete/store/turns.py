@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from cubilete.model.turns import Turn, TurnOrder
-from cubilete.store import Connection
+from cubilete.store import Connection, mentions
 from cubilete.store.columns import columns_for, record_of, row_of
 from cubilete.store.prepared import Prepared, PreparedIn
 from cubilete.store.schema import sheets, turn_orders
@@ -64,6 +64,7 @@ def save(db: Connection, order: TurnOrder) -> None:
     chosen = update(turn_orders).where(turn_orders.c.channel_id == order.channel_id)
     if not db.execute(chosen, row).rowcount:
         db.execute(insert(turn_orders), row)
+    mentions.note(db, mentions.Record.FIGHT, order.channel_id, 0, (t.user_id for t in turns))
 
 
 def remove(db: Connection, channel_id: int) -> None:

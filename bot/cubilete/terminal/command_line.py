@@ -94,10 +94,12 @@ def _refuse_stray_option(command: Command, value: str, language: str) -> None:
 def _convert(option: Option, text: str, person: Callable[[str], Person], language: str) -> Any:
     name = shown_name(option.name, language)
     match option.kind:
-        case Kind.INTEGER if re.fullmatch(r"#?[0-9]{1,12}", text):
+        case Kind.INTEGER if re.fullmatch(r"#?-?[0-9]{1,12}", text):
             return int(text.removeprefix("#"))
         case Kind.INTEGER:
-            raise UserError("error.not_between", option=name, limit=option.maximum)
+            raise UserError(
+                "error.not_between", option=name, least=option.minimum, limit=option.maximum
+            )
         case Kind.BOOLEAN if fold(text) in _BOOLEANS:
             return _BOOLEANS[fold(text)]
         case Kind.BOOLEAN:

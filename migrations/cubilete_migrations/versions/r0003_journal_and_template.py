@@ -1,6 +1,7 @@
 """The journal, the template and notes. Questions that wait take today's shape."""
 
 import json
+import re
 import zlib
 from base64 import b64encode
 from typing import Any
@@ -12,8 +13,121 @@ revision = "0003"
 down_revision = "0002"
 
 
+_HOLD_SECRETS = {
+    "rolls": ("attempt", "adjustments", "attack"),
+    "contests": ("sides",),
+    "requests": ("difficulty", "modifier", "rival"),
+}
+# Each kind of record under its number in `mentions`: where it is, its key, and what names people.
+_NAMING = {
+    1: (
+        "rolls",
+        "number",
+        "nullif(player_id, coalesce(user_id, 0)), rival_id, adjustments, attack",
+    ),
+    2: ("contests", "number", "opener_id, sides, strike"),
+    3: ("requests", "number", "opener_id, seats, rival"),
+    4: ("turn_orders", "0", "turns"),
+    5: ("drafts", "id", "content"),
+}
+_USER = re.compile(r'"(?:id|by|by_id|user_id|player_id)":(\d{1,19})[,}]|<@!?(\d{1,19})>')
+_SHEET = re.compile(r'"(?:sheet_id|sheet|attacker|target)":(\d{1,10})[,}]')
+
+
 def upgrade() -> None:
+    op.add_column("rolls", sa.Column("follows", sa.Integer))
+    op.add_column("channels", _column("last_unannounced", sa.Integer, "0"))
+    _partial_index("unannounced", "rolls", "follows IS NOT NULL", "channel_id follows number")
+    for table, stored in _HOLD_SECRETS.items():
+        marks = (f"""{c} LIKE '%"{mark}"_true%'""" for c in stored for mark in ("secret", "npc"))
+        condition = " OR ".join(["(visibility <> 'public' AND gm_sees)", *marks])
+        _partial_index("for_gms", table, condition, "channel_id")
+    _index("gms", "user_id")
+    _index("sheets", "owner_id")
+    for column in ("channel_id", "user_id", "time"):
+        _index("drafts", column)
     _convert_drafts()
+    _seat_characters()
+    _index_mentions()
+
+
+def _column(name: str, kind: Any, default: str | None = None) -> sa.Column[Any]:
+    given = None if default is None else sa.text(default)
+    return sa.Column(name, kind, nullable=False, server_default=given)
+
+
+def _belongs_to(table: str, column: str, parent: str) -> sa.ForeignKeyConstraint:
+    name = f"fk_{table}_{column}"
+    return sa.ForeignKeyConstraint([column], [f"{parent}.id"], name=name, ondelete="CASCADE")
+
+
+def _index(table: str, *columns: str) -> None:
+    op.create_index("_".join(["ix", table, *columns]), table, list(columns))
+
+
+def _partial_index(name: str, table: str, condition: str, columns: str) -> None:
+    where = sa.text(condition)
+    op.create_index(
+        f"ix_{table}_{name}", table, columns.split(), sqlite_where=where, postgresql_where=where
+    )
+
+
+def _tables_of_channels() -> dict[int, int]:
+    joined = {row.id: row.joined_to for row in _run("SELECT id, joined_to FROM tables")}
+    own = {
+        row.id: row.id if row.id in joined else row.parent_id or row.id
+        for row in _run("SELECT id, parent_id FROM channels")
+    }
+    return {channel: joined.get(table) or table for channel, table in own.items()}
+
+
+def _seat_characters() -> None:
+    """A request that can still be answered stays with the characters that are played now."""
+    table_of = _tables_of_channels()
+    playing = "SELECT id FROM sheets WHERE table_id = :table AND owner_id = :user AND active"
+    for request in _run(
+        "SELECT channel_id, number, seats FROM requests WHERE state = 'open'"
+    ).all():
+        seats, table = json.loads(request.seats), table_of[request.channel_id]
+        for seat in seats:
+            seat["sheet_id"] = _run(playing, table=table, user=seat["user_id"]).scalar()
+        change = "UPDATE requests SET seats = :seats WHERE channel_id = :channel AND number = :n"
+        _run(change, seats=_json(seats), channel=request.channel_id, n=request.number)
+
+
+def _index_mentions() -> None:
+    key = ("who", "is_sheet", "record", "channel_id", "number")
+    kinds = (sa.BigInteger, sa.Boolean, sa.Integer, sa.BigInteger, sa.Integer)
+    mentions = op.create_table(
+        "mentions",
+        *map(_column, key, kinds),
+        sa.Column("draft_id", sa.Integer),
+        sa.PrimaryKeyConstraint(*key, name="pk_mentions"),
+        _belongs_to("mentions", "channel_id", "channels"),
+        _belongs_to("mentions", "draft_id", "drafts"),
+        sqlite_with_rowid=False,
+    )
+    for record, (table, number, naming) in _NAMING.items():
+        query = f"SELECT channel_id, {number}, {naming} FROM {table} WHERE channel_id = :channel"
+        for channel in _run(f"SELECT DISTINCT channel_id FROM {table}").scalars().all():
+            rows = [
+                dict(zip(key, (*named, record, channel, row[1]), strict=True))
+                | {"draft_id": row[1] if table == "drafts" else None}
+                for row in map(list, _run(query, channel=channel))
+                for named in _named_in(row[2:])
+            ]
+            if rows:
+                op.bulk_insert(mentions, rows)
+    _index("mentions", "channel_id")
+    _partial_index("draft_id", "mentions", "draft_id IS NOT NULL", "draft_id")
+
+
+def _named_in(values: list[Any]) -> set[tuple[int, bool]]:
+    text = " ".join(value for value in values if isinstance(value, str))
+    users = [value for value in values if isinstance(value, int)]
+    users += [int(one or other) for one, other in _USER.findall(text)]
+    sheets = {(int(found), True) for found in _SHEET.findall(text)}
+    return sheets | {(user, False) for user in users if user < 2**63}
 
 
 def _run(statement: str, **values: object) -> sa.CursorResult[Any]:

@@ -151,7 +151,7 @@ def _strike(
 def unopposed(ctx: Context, attacker: Side, strike: Strike, target: Sheet) -> Struck:
     assert attacker.attempt
     throw = SYSTEMS[attacker.attempt.system].throw(attacker.attempt.stakes, ctx.die)
-    number = tables.take_numbers(ctx.db, ctx.place, "roll")
+    [number] = tables.take_numbers(ctx.db, ctx.place, "roll")
     roll = lifecycle.roll_of(ctx, number, attacker, throw, Visibility.PUBLIC)
     roll = _with_attack(ctx, roll, strike, target, None, None)
     rolls.add(ctx.db, [roll])

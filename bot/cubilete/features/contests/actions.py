@@ -12,9 +12,9 @@ from cubilete.model import views
 from cubilete.model.calls import Contest, Side, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Button, Form, Posted, Reply, whisper
-from cubilete.model.rolls import Roll, Visibility
+from cubilete.model.rolls import Attempt, Roll
 from cubilete.model.tables import ANYONE
-from cubilete.play import answers, calls, characters, parts
+from cubilete.play import answers, calls, characters, parts, reveals
 from cubilete.play.attempts import chosen_visibility, hindered, read_own_value
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
@@ -52,13 +52,7 @@ def _waiting(ctx: Context, contest: Contest) -> Reply:
 
 
 def _sheet_of(ctx: Context, side: Side) -> Sheet | None:
-    """The character that was called, while this player still has it."""
-    called = characters.still_there(ctx, side.sheet_id)
-    return (
-        called
-        if called and called.owner_id == side.user_id
-        else characters.active(ctx, side.user_id)
-    )
+    return characters.called(ctx, side.user_id, side.sheet_id)
 
 
 def _turn_of(ctx: Context, number: int, at: int) -> tuple[Contest, Side, Sheet | None]:
@@ -97,8 +91,7 @@ def modified(ctx: Context, to: routes.Modified, extra: str | None) -> Answer:
     contest, side, sheet = _turn_of(ctx, to.number, to.side)
     if side.attempt:  # fixed already, as in a rematch
         sheet = characters.still_there(ctx, side.sheet_id)
-        attempt = answers.with_extra(ctx, side.attempt, sheet, extra or "")
-        attempt = hindered(replace(attempt, penalties=(), changed=()), sheet)
+        attempt = _afresh(ctx, side, answers.with_extra(ctx, side.attempt, sheet, extra or ""))
         ready = replace(side, attempt=attempt, ready=True, by_gm=side.user_id != ctx.me.id)
         return _commit(ctx, lifecycle.with_side(contest, to.side, ready))
     if side.asked and (
@@ -108,6 +101,12 @@ def modified(ctx: Context, to: routes.Modified, extra: str | None) -> Answer:
     if extra is not None:
         raise UserError("call.trait_gone")
     return _value_form(ctx, contest, to.side)
+
+
+def _afresh(ctx: Context, side: Side, attempt: Attempt) -> Attempt:
+    """With the conditions that its character has now."""
+    bare = replace(attempt, penalties=(), changed=())
+    return hindered(bare, characters.still_there(ctx, side.sheet_id))
 
 
 def pick(ctx: Context, to: routes.Pick, trait: str) -> Reply:
@@ -188,10 +187,9 @@ def reveal(ctx: Context, to: routes.Reveal) -> Reply:
         raise UserError("error.may_not_reveal")
     if not (hidden := [roll.number for roll in pair if roll.hidden]):
         raise UserError("error.already_revealed")
-    rolls.reveal(ctx.db, ctx.channel, hidden)
-    contest = replace(contest, visibility=Visibility.PUBLIC)
-    stored.save(ctx.db, contest)
-    return _result(ctx, contest)
+    contest = reveals.reveal_call(ctx, contest)
+    reveals.reveal_rolls(ctx, hidden)
+    return _result(ctx, calls.load(ctx, Contest, contest.number))
 
 
 def decline(ctx: Context, to: routes.Decline) -> Reply:
@@ -232,9 +230,10 @@ def go_again(ctx: Context, to: routes.GoAgain) -> Reply:
         raise UserError("error.gone")
     if old.rematch:
         raise UserError("contest.already_again", number=old.rematch)
+    fresh = (replace(s, attempt=s.attempt and _afresh(ctx, s, s.attempt)) for s in old.sides)
     first, second = (
         side if side.automatic else replace(side, ready=side.user_id == ctx.me.id, by_gm=False)
-        for side in old.sides
+        for side in fresh
     )
     terms = {name: getattr(old, name) for name in ("tiebreak", "combat", "reason")}
     visibility = chosen_visibility(ctx, old.visibility)

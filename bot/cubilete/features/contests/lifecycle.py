@@ -24,7 +24,10 @@ def new(
     ctx: Context, system: System, sides: tuple[Side, Side], visibility: Visibility, **terms: Any
 ) -> Contest:
     terms.setdefault("tiebreak", ctx.table.tiebreak)
-    fields = calls.opening(ctx, "contest", visibility) | terms
+    # The channel hears nothing of a hidden contest that a GM settles at once.
+    untold = visibility is not Visibility.PUBLIC and ctx.is_gm and all(s.ready for s in sides)
+    announced = terms.pop("announced", not untold)
+    fields = calls.opening(ctx, "contest", visibility, announced=announced) | terms
     return Contest(**fields, system=require_contests(system).name, sides=sides)
 
 
@@ -118,12 +121,12 @@ def throw_for(ctx: Context, attempt: Attempt | None) -> Throw:
 
 def throw(ctx: Context, contest: Contest) -> tuple[Contest, list[Roll]]:
     """The decided contest and its two rolls, for the caller to store."""
-    first = tables.take_numbers(ctx.db, ctx.place, "roll", 2)
+    numbers = tables.take_numbers(ctx.db, ctx.place, "roll", 2, announced=contest.number > 0)
     terms = {"gm_sees": contest.gm_sees, "reason": contest.reason}
     pair = [
         roll_of(
             ctx,
-            first + at,
+            numbers[at],
             side,
             throw_for(ctx, side.attempt),
             contest.visibility,

@@ -168,7 +168,9 @@ def compare(ctx: Context, first: int, second: int) -> Reply:
         contest = same[0]  # these two have met, and one meeting counts once
         pair.sort(key=lambda roll: roll.number != contest.first_roll)
     elif ctx.directs:
-        contest = replace(contest, **calls.opening(ctx, "contest", contest.visibility))
+        contest = replace(
+            contest, **calls.opening(ctx, "contest", contest.visibility, announced=not hidden)
+        )
         stored.add(ctx.db, contest)
     viewer = ctx.viewer if hidden else ANYONE
     view = views.of_contest(contest, viewer, sees_rolls=True)

@@ -160,10 +160,8 @@ def _dice_note(
         return None
     unseen = sheet.npc or counter.hidden or amount.secret
     visibility = Visibility.SECRET if unseen else Visibility.PUBLIC
-    number, attempt = (
-        tables.take_numbers(ctx.db, ctx.place, "roll"),
-        Attempt(DICE, replace(amount, total=None)),
-    )
+    [number] = tables.take_numbers(ctx.db, ctx.place, "roll", announced=not unseen)
+    attempt = Attempt(DICE, replace(amount, total=None))
     rolls.add(ctx.db, [thrown(ctx, number, attempt, throw, sheet, visibility, reason=counter.name)])
     return Markup(f"🎲 {escape(amount.label)}: {throw.working}")
 

@@ -1,7 +1,6 @@
 """`/history show` and `/history adjust`."""
 
 from dataclasses import replace
-from typing import Any
 
 from cubilete.features.attacks import turn_message
 from cubilete.features.contests import lifecycle
@@ -53,18 +52,23 @@ def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
         raise UserError("adjust.give_dc", number=number)
     scope = characters.scope(ctx, _sheet_of(ctx, roll))
     difficulty, modifier = read_hurdle(ctx, system, scope, dc=dc, mod=mod)
-    attempt = replace(roll.attempt, difficulty=difficulty, modifier=modifier)
+    attempt = replace(
+        roll.attempt,
+        difficulty=difficulty,
+        modifier=modifier,
+        added=roll.attempt.added if dc else 0,
+    )
     throw = system.throw(attempt.stakes, ScriptedDie(roll.faces))
     before = Adjustment(ctx.me.id, ctx.me.name, roll.attempt, roll.total, roll.outcome)
-    changes: dict[str, Any] = {
-        "attempt": attempt,
-        "total": throw.total,
-        "outcome": throw.outcome,
-        "chance": float(system.chance(attempt.stakes)),
-        "adjustments": (*roll.adjustments, before),
-    }
-    rolls.change(ctx.db, ctx.channel, [number], **changes)
-    [adjusted] = rolls.whole(ctx.db, ctx.channel, [number])
+    adjusted = replace(
+        rolls.whole(ctx.db, ctx.channel, [number])[0],
+        attempt=attempt,
+        total=throw.total,
+        outcome=throw.outcome,
+        chance=float(system.chance(attempt.stakes)),
+        adjustments=(*roll.adjustments, before),
+    )
+    rolls.save(ctx.db, adjusted)
     _judge_again(ctx, adjusted)
     request = requests.after_adjusting(ctx, roll.request) if roll.request else None
     return announce(ctx, [adjusted]).followed_by(request)

@@ -44,6 +44,7 @@ def _entry(words: Words, roll: RollView, contests: list[ContestView]) -> Markup:
         grade = parts.grade(words, roll.attempt.system, before.outcome)
         who = before.by_name or words.plain("who.someone")
         notes.append(words.say("history.was", grade=grade, who=who))
+    notes.append(parts.added_note(words, roll.attempt))
     if roll.repeat_of:
         notes.append(words.say("roll.repeat", number=roll.repeat_of))
     if roll.hidden:

@@ -15,7 +15,7 @@ FIELDS = (
     *("number", "time", "user_id", "character", "system", "value", "difficulty", "modifier"),
     *("faces", "total", "outcome", "reason", "user_name", "by_gm", "terms", "visibility"),
     *("contest", "contest_result", "contest_why", "contest_rival_roll", "other_contests"),
-    *("request", "repeat_of", "adjustments", "sheet_id", "conditions", *_OF_AN_ATTACK),
+    *("request", "repeat_of", "adjustments", "sheet_id", "conditions", *_OF_AN_ATTACK, "added"),
 )
 
 
@@ -92,4 +92,5 @@ def _row(roll: RollView, contests: list[ContestView]) -> Row:
         "sheet_id": roll.sheet_id,
         "conditions": [penalty.name for penalty in attempt.penalties],
         **_attack(roll.attack),
+        "added": attempt.added or None,
     }

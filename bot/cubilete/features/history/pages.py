@@ -2,21 +2,20 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
-from typing import Any
 
 from cubilete.features.history import cards, routes
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
 from cubilete.language.text import fold
-from cubilete.model.reply import Button, Reply, whisper
+from cubilete.model.reply import Button, Reply
 from cubilete.model.tables import Person
-from cubilete.model.views import RollView
 from cubilete.play import characters
 from cubilete.store import calls as stored
 from cubilete.store import rolls
 
 _PAGE = 10
+_SEARCHED = 1_000
+"""Rolls that one press looks through, so that a search costs no more in a long campaign."""
 
 
 async def list_(
@@ -55,40 +54,30 @@ def _matches(search: routes.Search, row: rolls.Outline) -> bool:
     return re.fullmatch(rf"{re.escape(wanted)}( \d+)?", name) is not None  # or one of its group
 
 
-def _found(ctx: Context, at: routes.Page) -> list[RollView]:
-    key: dict[str, Any] = {
-        "before": at.before or None,
-        "after": at.after or None,
-        "user_id": at.user or None,
-    }
-    if not at.search:
-        return rolls.page(ctx.db, ctx.channel, ctx.viewer, _PAGE + 1, **key)
-    search = questions.recall(ctx, routes.Search, at.search)
-    rows = rolls.outlines(ctx.db, ctx.channel, ctx.viewer, **key)
-    numbers = [
-        row.number for row in islice((row for row in rows if _matches(search, row)), _PAGE + 1)
-    ]
-    return sorted(
-        rolls.get(ctx.db, ctx.channel, ctx.viewer, numbers),
-        key=lambda roll: numbers.index(roll.number),
-    )
+def _found(ctx: Context, at: routes.Page) -> tuple[list[int], int | None]:
+    """A page of numbers, and the one to go on from if there may be more."""
+    size = _SEARCHED if at.search else _PAGE + 1
+    key = {"before": at.before or None, "after": at.after or None, "user_id": at.user or None}
+    rows = rolls.outlines(ctx.db, ctx.channel, ctx.viewer, size, **key)
+    search = questions.recall(ctx, routes.Search, at.search) if at.search else None
+    numbers = [row.number for row in rows if search is None or _matches(search, row)]
+    if len(numbers) > _PAGE:
+        return numbers[:_PAGE], numbers[_PAGE - 1]
+    return numbers, rows[-1].number if len(rows) == size else None
 
 
 def _page(ctx: Context, at: routes.Page) -> Reply:
-    words, found = ctx.words, _found(ctx, at)
-    if not found:
-        return whisper(words.say("history.no_match" if at.search else "history.empty"))
-    more = len(found) > _PAGE
-    shown = sorted(found[:_PAGE], key=lambda roll: -roll.number)
-    has_newer, has_older = (more, True) if at.after else (bool(at.before), more)
+    words, (numbers, onward) = ctx.words, _found(ctx, at)
+    back = numbers[0] if numbers and (at.before or at.after) else None
+    newer, older = (onward, back) if at.after else (back, onward)
     buttons = []
-    if has_newer:
-        buttons.append(
-            Button(words.plain("button.newer"), replace(at, before=0, after=shown[0].number))
-        )
-    if has_older:
-        buttons.append(
-            Button(words.plain("button.older"), replace(at, before=shown[-1].number, after=0))
-        )
+    if newer:
+        buttons.append(Button(words.plain("button.newer"), replace(at, before=0, after=newer)))
+    if older:
+        buttons.append(Button(words.plain("button.older"), replace(at, before=older, after=0)))
+    if not numbers:
+        key = "history.none_yet" if onward else "history.no_match" if at.search else "history.empty"
+        return Reply(words.say(key, searched=_SEARCHED), buttons=tuple(buttons), private=True)
+    shown = rolls.get(ctx.db, ctx.channel, ctx.viewer, numbers)[::-1]
     contests = stored.by_roll(ctx.db, ctx.channel, ctx.viewer, [roll.number for roll in shown])
     return cards.page(words, shown, contests, tuple(buttons))

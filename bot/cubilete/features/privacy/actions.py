@@ -13,7 +13,7 @@ from cubilete.framework.context import Context, Job
 from cubilete.model.reply import Reply
 from cubilete.model.tables import Place, Viewer
 from cubilete.sheet_data import native
-from cubilete.store import Connection, personal, rolls, sheets, tables
+from cubilete.store import Connection, drafts, personal, rolls, sheets, tables
 
 _THEN_ROLLS, _END = '\n], "rolls": [\n', "\n]}\n"
 
@@ -75,9 +75,10 @@ async def confirm_forget(job: Job, to: routes.Forget) -> Reply:
     store = job.services.store
     async with job.heavy(in_steps=True):
         await job.read(lambda ctx: questions.recall(ctx, routes.Forgetting, to.draft))
-        async for step in personal.forgetting(store, job.caller.person.id):
+        async for step in personal.forgetting(store, job.caller.person.id, to.draft):
             async with job.step():
                 await store.write(step.work, within=step.within)
         await store.scrub()
+        await store.write(lambda db: drafts.remove(db, to.draft), within=job.caller.place.root_id)
     assert job.words
     return questions.answered(Reply(job.words.say("privacy.forgotten")))

@@ -9,10 +9,9 @@ from cubilete.model import views
 from cubilete.model.calls import Request, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Posted, Reply
-from cubilete.model.rolls import Visibility
 from cubilete.model.tables import ANYONE, Viewer
 from cubilete.model.views import RequestView, RollView
-from cubilete.play import calls
+from cubilete.play import calls, reveals
 from cubilete.store import calls as stored
 from cubilete.store import rolls
 
@@ -100,8 +99,8 @@ def reveal(ctx: Context, to: routes.Reveal) -> Reply:
         raise UserError("error.may_not_reveal")
     _, seen = _seen_by(ctx, request, ctx.viewer)
     if request.roll_numbers:  # or the rival's roll is not needed yet
-        rolls.reveal(ctx.db, ctx.channel, [roll.number for roll in seen.values() if roll.hidden])
-    request = replace(request, visibility=Visibility.PUBLIC)
-    stored.save(ctx.db, request)
+        reveals.reveal_rolls(ctx, [roll.number for roll in seen.values() if roll.hidden])
+    request = reveals.reveal_call(ctx, calls.load(ctx, Request, to.number))
+    stored.save(ctx.db, request := progress.settled(ctx, request))
     view, seen = _seen_by(ctx, request, ANYONE)
     return Reply(cards.subject(ctx.words, view), cards.card(ctx.words, view, seen))

@@ -73,8 +73,8 @@ def _progress(words: Words, request: RequestView, rolls: _Rolls) -> tuple[Markup
     if not request.successes or request.successes == UNKNOWN_TARGET:
         return None, tone
     made, used, ending = successes_in(rolls.values()), len(request.roll_numbers), None
-    if request.state is State.DONE:
-        reached = made >= request.successes
+    reached = made >= request.successes
+    if reached or request.state is State.DONE:
         ending = words.say("request.reached" if reached else "request.failed")
         tone = Tone.SUCCESS if reached else Tone.FAILURE
     bar = words.say(
@@ -115,13 +115,18 @@ def _answer(words: Words, request: RequestView, seat: Seat, rolls: _Rolls) -> Ma
         if roll.outcome
         else "🎲"
     )
-    grade = against_rival(words, seat) or verdict(words, roll)
+    own = verdict(words, roll) if roll.outcome or not seat.result else None
+    grade = join([against_rival(words, seat), own])
     other_trait = (
         attempt.value.label
         if fold(request.asked) not in fold(attempt.value.label) and request.successes
         else None
     )
-    notes = (other_trait, *(penalty.name for penalty in attempt.penalties))
+    notes = (
+        other_trait,
+        parts.added_note(words, attempt),
+        *(penalty.name for penalty in attempt.penalties),
+    )
     line = join([join([symbol, name], " "), grade, brief, *notes, Markup(f"#{roll.number}")])
     return parts.lines(line, parts.changed_note(words, attempt))
 

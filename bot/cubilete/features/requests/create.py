@@ -57,7 +57,10 @@ def request(
     calls.check_room(ctx)
     made = Request(
         **calls.opening(
-            ctx, "request", chosen_visibility(ctx, Visibility.BLIND if silent else visibility)
+            ctx,
+            "request",
+            chosen_visibility(ctx, Visibility.BLIND if silent else visibility),
+            announced=not silent,
         ),
         system=rules.name,
         reason=reason,
@@ -85,17 +88,16 @@ def _noted(ctx: Context, system: System, asked: str, seat: Seat) -> Seat:
     if seat.roll:
         return seat
     sheet = characters.active(ctx, seat.user_id)
-    return replace(seat, before=answers.snapshot(ctx, system, asked, sheet))
+    before = answers.snapshot(ctx, system, asked, sheet)
+    return replace(seat, before=before, sheet_id=sheet.id if sheet else None)
 
 
 def _with_rivals_roll(ctx: Context, made: Request) -> Request:
     """Rolled once, and blind until the first answer needs it."""
     if made.rival is None:
         return made
-    number, throw = (
-        tables.take_numbers(ctx.db, ctx.place, "roll"),
-        lifecycle.throw_for(ctx, made.rival.attempt),
-    )
+    [number] = tables.take_numbers(ctx.db, ctx.place, "roll", announced=not made.hidden)
+    throw = lifecycle.throw_for(ctx, made.rival.attempt)
     roll = lifecycle.roll_of(ctx, number, made.rival, throw, Visibility.BLIND, request=made.number)
     rolls.add(ctx.db, [roll])
     return replace(made, rival_roll=number)

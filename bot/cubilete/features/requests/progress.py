@@ -26,9 +26,9 @@ def settled(ctx: Context, request: Request) -> Request:
         return request
     if request.successes:
         made = rolls.whole(ctx.db, ctx.channel, request.roll_numbers)
-        done = successes_in(made) >= request.successes or len(made) >= (
-            request.attempts or limits.EXTENDED_ROLLS
-        )
+        # A hidden one stays open, or its end would tell that the last roll succeeded.
+        reached = successes_in(made) >= request.successes and not request.hidden
+        done = reached or len(made) >= (request.attempts or limits.EXTENDED_ROLLS)
     else:
         done = bool(request.seats) and not request.missing
     return replace(request, state=State.DONE if done else State.OPEN)

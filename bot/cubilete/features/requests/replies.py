@@ -12,7 +12,7 @@ from cubilete.model.calls import Request, Seat, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Form, Reply
 from cubilete.model.rolls import Amount, Roll
-from cubilete.play import answers, calls, characters
+from cubilete.play import answers, calls, characters, reveals
 from cubilete.play.attempts import make_attempt, read_own_value, thrown
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
@@ -88,7 +88,7 @@ def roll_for_all(ctx: Context, request: Request, seen: int = 0) -> Request:
     """For everyone still to roll who has the trait. The card goes on waiting for the others."""
     updated = request
     for seat in request.missing:
-        sheet = characters.active(ctx, seat.user_id)
+        sheet = characters.called(ctx, seat.user_id, seat.sheet_id)
         value = answers.read_asked(ctx, SYSTEMS[request.system], request.asked, sheet)
         if value and updated.takes_answers and (seat.roll or 0) <= seen:
             updated = _with_answer(ctx, updated, seat, sheet, value, "")
@@ -112,7 +112,8 @@ def _seat_of(ctx: Context, to: routes.Typed) -> tuple[Request, Seat, Sheet | Non
         raise UserError("request.not_asked")
     if seat is None and len(request.seats) >= limits.REQUESTED_PLAYERS:
         raise UserError("request.too_many", limit=limits.REQUESTED_PLAYERS)
-    return request, seat or Seat(to.user, ctx.me.name), characters.active(ctx, to.user)
+    seat = seat or Seat(to.user, ctx.me.name)
+    return request, seat, characters.called(ctx, seat.user_id, seat.sheet_id)
 
 
 def _with_answer(
@@ -127,7 +128,7 @@ def _with_answer(
     )
     roll = thrown(
         ctx,
-        tables.take_numbers(ctx.db, ctx.place, "roll"),
+        tables.take_numbers(ctx.db, ctx.place, "roll", announced=request.number > 0)[0],
         attempt,
         lifecycle.throw_for(ctx, attempt)
         if request.rival
@@ -142,6 +143,7 @@ def _with_answer(
         request=request.number,
     )
     rolls.add(ctx.db, [roll])
+    request = _with_rival_shown(ctx, request)
     seats = {other.user_id: other for other in request.seats}
     seats[seat.user_id] = Seat(
         seat.user_id,
@@ -151,8 +153,19 @@ def _with_answer(
         seat.rolls,
         _against_rival(ctx, request, roll),
         seat.before if request.successes else (),
+        seat.sheet_id or roll.sheet_id,
     )
     return progress.settled(ctx, replace(request, seats=tuple(seats.values())))
+
+
+def _with_rival_shown(ctx: Context, request: Request) -> Request:
+    """Its roll is blind until a public answer needs it."""
+    if request.rival_roll is None or request.hidden:
+        return request
+    [theirs] = rolls.whole(ctx.db, ctx.channel, [request.rival_roll])
+    if not theirs.hidden:
+        return request
+    return replace(request, rival_roll=reveals.reveal_rolls(ctx, [theirs.number])[0])
 
 
 def _against_rival(ctx: Context, request: Request, roll: Roll) -> Winner | None:
@@ -160,10 +173,13 @@ def _against_rival(ctx: Context, request: Request, roll: Roll) -> Winner | None:
     if request.rival_roll is None:
         return None
     [theirs] = rolls.whole(ctx.db, ctx.channel, [request.rival_roll])
-    if theirs.hidden and not request.hidden:
-        rolls.reveal(ctx.db, ctx.channel, [theirs.number])
+
     sides = lifecycle.side_of(roll), lifecycle.side_of(theirs)
-    terms = {"opener_id": request.opener_id, "gm_sees": request.gm_sees}
+    terms = {
+        "opener_id": request.opener_id,
+        "gm_sees": request.gm_sees,
+        "announced": not request.hidden,
+    }
     contest = lifecycle.new(ctx, SYSTEMS[request.system], sides, request.visibility, **terms)
     contest = lifecycle.judged(contest, [roll, theirs])
     stored.add(ctx.db, contest)

@@ -11,10 +11,10 @@ from cubilete.model import views
 from cubilete.model.errors import UserError
 from cubilete.model.limits import REASON_LENGTH
 from cubilete.model.reply import Button, Reply, whisper
-from cubilete.model.rolls import DICE, Attempt, Recipe, Roll
+from cubilete.model.rolls import DICE, Attempt, Recipe, Roll, Visibility, run_of
 from cubilete.model.tables import ANYONE
 from cubilete.model.views import BARE_NUMBER, RollView
-from cubilete.play import characters, parts
+from cubilete.play import characters, parts, reveals
 from cubilete.play.attempts import chosen_visibility, read_attempt, roll_notation, thrown
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_dice
@@ -63,7 +63,9 @@ def perform(
     ctx: Context, recipe: Recipe, sheet: Sheet | None, repeat_of: int | None = None
 ) -> Reply:
     attempt, throws, reason = (_throw_dice if recipe.system == DICE else _throw)(ctx, recipe, sheet)
-    first = tables.take_numbers(ctx.db, ctx.place, "roll", len(throws))
+    announced = recipe.visibility is Visibility.PUBLIC or not ctx.is_gm
+    numbers = tables.take_numbers(ctx.db, ctx.place, "roll", len(throws), announced=announced)
+    first = numbers[0]
     recipe = replace(recipe, sheet_id=sheet.id if sheet else None)
     made = [
         thrown(
@@ -77,17 +79,14 @@ def perform(
             repeat_of=repeat_of,
             recipe=recipe if number == first else None,
         )
-        for number, throw in enumerate(throws, start=first)
+        for number, throw in zip(numbers, throws, strict=True)
     ]
     rolls.add(ctx.db, made)
     reply = announce(ctx, made, cards.again_button(ctx.words, first))
-    if made[0].hidden and not ctx.is_gm:
+    if made[0].hidden and announced:
         return reply.followed_by(
             cards.hidden_notice(
-                ctx.words,
-                sheet.name if sheet else ctx.me.name,
-                recipe.visibility,
-                range(first, first + len(made)),
+                ctx.words, sheet.name if sheet else ctx.me.name, recipe.visibility, numbers
             )
         )
     return reply
@@ -144,7 +143,7 @@ def _may_reveal(ctx: Context, roll: Roll) -> bool:
 
 
 def visible_rolls(ctx: Context, first: int, count: int = 1) -> list[RollView]:
-    seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, range(first, first + count))
+    seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, run_of(first, count))
     if not seen:
         raise UserError("error.no_such_roll", number=first)
     return seen
@@ -170,11 +169,13 @@ def see(ctx: Context, to: routes.See) -> Reply:
 
 
 def reveal(ctx: Context, to: routes.Reveal) -> Reply:
-    hidden = [roll for roll in visible_rolls(ctx, to.first, to.count) if roll.hidden]
+    seen = rolls.get(ctx.db, ctx.channel, ctx.viewer, run_of(to.first, to.count))
+    if to.first > 0:  # an unannounced roll has another number once it is revealed
+        seen = visible_rolls(ctx, to.first, to.count)
+    hidden = [roll for roll in seen if roll.hidden]
     if not hidden:
         raise UserError("error.already_revealed")
     if not _may_reveal(ctx, hidden[0]):
         raise UserError("error.may_not_reveal")
-    numbers = [roll.number for roll in hidden]
-    rolls.reveal(ctx.db, ctx.channel, numbers)
+    numbers = reveals.reveal_rolls(ctx, [roll.number for roll in hidden])
     return cards.result(ctx.words, rolls.get(ctx.db, ctx.channel, ANYONE, numbers))

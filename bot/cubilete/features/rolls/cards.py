@@ -96,7 +96,7 @@ def _adjusted(words: Words, roll: RollView, earlier: Adjustment) -> Markup:
 
 
 def _numbers(first: int, last: int) -> str:
-    return f"#{first}" + (f"–{last}" if last > first else "")
+    return f"#{first}" + ("" if last == first else f"–{last}" if last > 0 else f"…{last}")
 
 
 def footer(words: Words, rolls: Sequence[RollView]) -> str:

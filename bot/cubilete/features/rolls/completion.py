@@ -15,7 +15,7 @@ from cubilete.store import rolls
 
 def _complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
     found = rolls.page(ctx.db, ctx.channel, ctx.viewer, 4 * MOST if typed else MOST)
-    if re.fullmatch(r"[0-9]{1,9}", typed):
+    if re.fullmatch(r"-?[0-9]{1,9}", typed):
         found = rolls.get(ctx.db, ctx.channel, ctx.viewer, [int(typed)]) + found
     labels = {
         r.number: unescape(" · ".join([f"#{r.number}", *summary(ctx.words, r)])) for r in found
@@ -29,4 +29,5 @@ def _complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
 
 
 def roll_number(name: str, about: str = "") -> Option:
-    return Option(name, Kind.INTEGER, about, True, 2**31 - 100, complete=_complete)
+    most = 2**31 - 100
+    return Option(name, Kind.INTEGER, about, True, most, complete=_complete, minimum=-most)

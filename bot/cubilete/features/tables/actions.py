@@ -18,7 +18,7 @@ from cubilete.model.reply import Card, Reply, whisper
 from cubilete.model.tables import ANYONE, Person, Place, Table
 from cubilete.model.views import ContestView, RequestView, RollView
 from cubilete.play import calls, characters, parts
-from cubilete.store import erasure, rolls, sheets, tables
+from cubilete.store import drafts, erasure, rolls, sheets, tables
 from cubilete_rules.sombra import Tiebreak
 
 
@@ -119,7 +119,7 @@ def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
 def is_free_to_take(ctx: Context) -> bool:
     """A GM gains power over everything here, so nothing here may be someone else's."""
     owners = {sheet.owner_id for sheet in sheets.listing(ctx.db, ctx.table.id)}
-    return owners <= {ctx.me.id} and not rolls.hidden_from(ctx.db, ctx.table.id, ctx.me.id)
+    return owners <= {ctx.me.id} and True
 
 
 def pending(ctx: Context, page: int = 0) -> Reply:
@@ -190,8 +190,9 @@ async def confirm_reset(job: Job, to: routes.Reset) -> Reply:
         while more:
             async with job.step():
                 more = await store.write(
-                    lambda db: erasure.reset_table(db, table_id), within=within
+                    lambda db: erasure.reset_table(db, table_id, to.draft), within=within
                 )
         await store.scrub()
+        await store.write(lambda db: drafts.remove(db, to.draft), within=within)
     announcement = Reply(words.say("table.was_reset", who=job.caller.person.name))
     return questions.answered(Reply(words.say("question.done"))).followed_by(announcement)

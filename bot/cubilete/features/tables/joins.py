@@ -54,8 +54,12 @@ def _check_can_be_given_up(ctx: Context, new_gms: Set[int]) -> None:
         raise UserError("table.may_not_take")
     if turns.at(ctx.db, ctx.table.id):
         raise UserError("table.fight_running")
-    if not new_gms <= ctx.gms.keys() and stored.kept_for_gms(ctx.db, ctx.channel):
+    if not new_gms <= ctx.gms.keys() and _holds_secrets(ctx, ctx.table.id):
         raise UserError("table.join_has_secrets")
+
+
+def _holds_secrets(ctx: Context, table_id: int) -> bool:
+    return stored.kept_for_gms(ctx.db, tables.channels_of(ctx.db, table_id))
 
 
 def leave(ctx: Context) -> Reply:
@@ -63,14 +67,17 @@ def leave(ctx: Context) -> Reply:
     own = _own_table(ctx)
     if own.joined_to is None:
         raise UserError("table.is_home" if tables.joined(ctx.db, own.id) else "table.not_joined")
-    if not (ctx.directs or ctx.caller.manages):
-        raise UserError("table.may_not_set")
+
     own, left = replace(own, joined_to=None), ctx.table.id
     tables.save(ctx.db, own)
     if turns.at(ctx.db, own.id):
         raise UserError("table.fight_running")
     said = ctx.words.say("table.left", who=ctx.me.name, channel=markup.channel(left))
-    if not stored.kept_for_gms(ctx.db, own.id):
+    secrets = _holds_secrets(ctx, own.id)
+    # Whoever manages this channel may take it back, but not the table's secrets with it.
+    if secrets or not ctx.caller.manages:
+        ctx.require_settings()
+    if not secrets:
         return Reply(said)
     for user_id in tables.gms_of(ctx.db, own.id):
         tables.remove_gm(ctx.db, own.id, user_id)

@@ -37,7 +37,7 @@ def combatants(ctx: Context, order: TurnOrder) -> dict[int, Sheet]:
 
 
 def new_step(ctx: Context) -> int:
-    return tables.take_numbers(ctx.db, ctx.place, "turn")
+    return tables.take_numbers(ctx.db, ctx.place, "turn")[0]
 
 
 def passed(ctx: Context, order: TurnOrder) -> TurnOrder:
