@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import wraps
 from typing import TypeVar
@@ -102,6 +102,11 @@ class Context:
     def require_settings(self) -> None:
         if not self.may_set:
             raise UserError("table.may_not_set")
+
+    def afresh(self, person: Person | None = None) -> "Context":
+        """With the table as it is now stored, and perhaps on someone else's behalf."""
+        caller = replace(self.caller, person=person or self.me)
+        return Context(caller, self.db, self.die, self.now, self.answers)
 
     def ask(self, key: str, text: Phrase, choices: Mapping[str, Phrase | str]) -> str:
         """The caller's choice, by buttons. Ask before any dice: the action is run again."""

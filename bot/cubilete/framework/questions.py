@@ -38,6 +38,14 @@ def recall(ctx: Context, shape: type[D], draft_id: int, *, or_gm: bool = False) 
     return kept.read(shape)
 
 
+def posted(ctx: Context, shape: type[D], draft_id: int) -> D:
+    """For a question put to the channel. The caller checks who may answer it."""
+    kept = drafts.get(ctx.db, ctx.channel, draft_id)
+    if kept is None or kept.kind != shape.kind:
+        raise UserError("error.already_answered")
+    return kept.read(shape)
+
+
 def take(ctx: Context, shape: type[D], draft_id: int, *, or_gm: bool = False) -> D:
     draft = recall(ctx, shape, draft_id, or_gm=or_gm)
     drafts.remove(ctx.db, draft_id)

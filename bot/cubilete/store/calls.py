@@ -155,7 +155,9 @@ def kept_for_gms(db: Connection, channel_ids: Collection[int]) -> bool:
     for table, condition in KEPT_FOR_GMS.items():
         # SQLite would sooner walk the channel than use the index that holds just these.
         index = f"INDEXED BY ix_{table}_for_gms" if db.dialect.name == "sqlite" else ""
-        query = text(f"SELECT 1 FROM {table} {index} WHERE channel_id IN :ids AND ({condition}) LIMIT 1")
+        query = text(
+            f"SELECT 1 FROM {table} {index} WHERE channel_id IN :ids AND ({condition}) LIMIT 1"
+        )
         if db.scalar(query.bindparams(bindparam("ids", list(channel_ids), expanding=True))):
             return True
     return False

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from cubilete.features.tables import actions, joins, routes
+from cubilete.features.tables import actions, gms, joins, pending, reset, routes
 from cubilete.framework.context import reads, writes
 from cubilete.framework.options import Kind, Option, choice, flag, user
-from cubilete.framework.wiring import command, in_steps, reading
+from cubilete.framework.wiring import command, in_steps, reading, writing
 from cubilete.language.i18n import LANGUAGES
 from cubilete.play import house_rules
 from cubilete.play.options import SYSTEM
@@ -22,7 +22,7 @@ COMMANDS = (
         choice("tiebreak", *Tiebreak),
         flag("separate"),
     ),
-    command("table gm", writes(actions.gm), user("user").required, flag("remove")),
+    command("table gm", writes(gms.gm), user("user").required, flag("remove")),
     command(
         "table join",
         writes(joins.join_, everywhere=True),
@@ -35,11 +35,12 @@ COMMANDS = (
         choice("type", *HOUSE_TYPES).required,
         Option("formula").required,
     ),
-    command("table pending", reads(actions.pending)),
-    command("table reset", writes(actions.reset)),
+    command("table pending", reads(pending.pending)),
+    command("table reset", writes(reset.reset)),
 )
 HANDLERS = (
-    reading(routes.PendingPage, actions.turn_pending),
-    reading(routes.Repost, actions.repost),
-    in_steps(routes.Reset, actions.confirm_reset),
+    reading(routes.PendingPage, pending.turn_pending),
+    reading(routes.Repost, pending.repost),
+    writing(routes.Agree, gms.agree),
+    in_steps(routes.Reset, reset.confirm_reset),
 )

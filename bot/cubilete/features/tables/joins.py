@@ -1,7 +1,13 @@
+"""`/table join` and `/table leave`: one game over several channels.
+
+Whoever is a GM where a hidden roll was made can see it. So neither command may make anyone a GM
+of a channel that holds something they could not see before.
+"""
+
 from collections.abc import Set
 from dataclasses import replace
 
-from cubilete.features.tables import actions
+from cubilete.features.tables import consent
 from cubilete.framework.context import Context
 from cubilete.language import markup
 from cubilete.language.markup import join
@@ -9,14 +15,7 @@ from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
 from cubilete.model.tables import Person, Place, Table
-from cubilete.store import calls as stored
 from cubilete.store import sheets, tables, turns
-
-"""`/table join` and `/table leave`: one game over several channels.
-
-Whoever is a GM where a hidden roll was made can see it. So neither command may make anyone a GM
-of a channel that holds something they could not see before.
-"""
 
 
 def join_(ctx: Context, channel: Place) -> Reply:
@@ -50,16 +49,12 @@ def _own_table(ctx: Context) -> Table:
 def _check_can_be_given_up(ctx: Context, new_gms: Set[int]) -> None:
     if sheets.listing(ctx.db, ctx.table.id):
         raise UserError("table.join_has_sheets")
-    if not (ctx.is_gm or ctx.caller.manages or (not ctx.gms and actions.is_free_to_take(ctx))):
+    if not (ctx.is_gm or ctx.manages or (not ctx.gms and consent.is_free_to_take(ctx))):
         raise UserError("table.may_not_take")
     if turns.at(ctx.db, ctx.table.id):
         raise UserError("table.fight_running")
-    if not new_gms <= ctx.gms.keys() and _holds_secrets(ctx, ctx.table.id):
+    if not new_gms <= ctx.gms.keys() and consent.holds_secrets(ctx, ctx.table.id):
         raise UserError("table.join_has_secrets")
-
-
-def _holds_secrets(ctx: Context, table_id: int) -> bool:
-    return stored.kept_for_gms(ctx.db, tables.channels_of(ctx.db, table_id))
 
 
 def leave(ctx: Context) -> Reply:
@@ -73,7 +68,7 @@ def leave(ctx: Context) -> Reply:
     if turns.at(ctx.db, own.id):
         raise UserError("table.fight_running")
     said = ctx.words.say("table.left", who=ctx.me.name, channel=markup.channel(left))
-    secrets = _holds_secrets(ctx, own.id)
+    secrets = consent.holds_secrets(ctx, own.id)
     # Whoever manages this channel may take it back, but not the table's secrets with it.
     if secrets or not ctx.caller.manages:
         ctx.require_settings()

@@ -1,6 +1,9 @@
 """The feature's buttons, menus and forms."""
 
+from dataclasses import dataclass
+
 from cubilete.model.routes import Draft, Route
+from cubilete.model.tables import Person
 
 
 class PendingPage(Route, name="table.pending"):
@@ -17,3 +20,27 @@ class Reset(Route, name="table.reset"):
 
 class Resetting(Draft, kind="table.reset"):
     table: int
+
+
+class Agree(Route, name="table.agree"):
+    draft: int
+
+
+@dataclass(frozen=True, slots=True)
+class Voter:
+    user_id: int
+    agreed: bool = False
+
+
+class Motion(Draft, kind="table.motion"):
+    """To name a GM or, with none, to separate the thread and give it these settings."""
+
+    by: Person
+    table: int
+    gm: Person | None = None
+    settings: tuple[tuple[str, str], ...] = ()
+    voters: tuple[Voter, ...] = ()
+
+    @property
+    def lacking(self) -> int:
+        return max(len(self.voters) // 2 + 1 - sum(voter.agreed for voter in self.voters), 0)

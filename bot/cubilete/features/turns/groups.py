@@ -1,3 +1,5 @@
+"""Who joins a fight: sheets, groups such as `Matón x4`, and extras with only a name."""
+
 import itertools
 import re
 from dataclasses import replace
@@ -15,8 +17,6 @@ from cubilete.play import characters
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.sheet import Listing, Sheet
 from cubilete.store import sheets
-
-"""Who joins a fight: sheets, groups such as `Matón x4`, and extras with only a name."""
 
 _GROUP = re.compile(
     r"(?P<name>.+?)\s*(?:\sx|[×*])\s*(?P<after>\d{1,3})|(?P<before>\d{1,3})\s*(?:[x×]\s|×|\s)\s*(?P<of>.+)",

@@ -1,0 +1,108 @@
+"""Nobody gains power over other people's games out of their sight, or against their will."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from datetime import timedelta
+
+from cubilete.features.tables import routes
+from cubilete.framework import questions
+from cubilete.framework.context import Context
+from cubilete.language.markup import channel, join, mention
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Button, Reply
+from cubilete.play import parts
+from cubilete.store import calls, drafts, rolls, sheets, tables
+
+_LATEST_ROLLS = 50
+_LATELY = timedelta(days=30)
+_PINGED = 25
+
+Present = dict[int, set[int]]
+"""Who has played, other than the caller, in each channel."""
+
+
+def rollers(ctx: Context, channel_ids: Iterable[int]) -> Present:
+    """Those who rolled in the last month of play, however long ago that was."""
+    latest = {id_: rolls.latest_rollers(ctx.db, id_, _LATEST_ROLLS) for id_ in channel_ids}
+    others = [(id_, *roll) for id_, some in latest.items() for roll in some if roll[0] != ctx.me.id]
+    newest = max((time for _, _, time in others), default=ctx.now)
+    present: Present = {}
+    for channel_id, user_id, time in others:
+        if newest - time < _LATELY:
+            present.setdefault(channel_id, set()).add(user_id)
+    return present
+
+
+def players(ctx: Context) -> Present:
+    """At the whole table. A sheet's owner plays in the table's own channel, or where they roll."""
+    present = rollers(ctx, tables.channels_of(ctx.db, ctx.table.id))
+    owners = {s.owner_id for s in sheets.listing(ctx.db, ctx.table.id) if s.owner_id}
+    if quiet := owners - everyone(present) - {ctx.me.id}:
+        present.setdefault(ctx.table.id, set()).update(quiet)
+    return present
+
+
+def everyone(present: Present) -> set[int]:
+    return set().union(*present.values())
+
+
+def holds_secrets(ctx: Context, table_id: int) -> bool:
+    """Whether its history would show a new GM more than it shows a player."""
+    return calls.kept_for_gms(ctx.db, tables.channels_of(ctx.db, table_id))
+
+
+def left_by_a_gm(ctx: Context) -> bool:
+    return bool(sheets.count(ctx.db, ctx.table.id, npc=True)) or holds_secrets(ctx, ctx.table.id)
+
+
+def is_free_to_take(ctx: Context) -> bool:
+    return not (players(ctx) or left_by_a_gm(ctx))
+
+
+def require_in_sight(ctx: Context, present: Present) -> None:
+    """A reply reaches only its own channel, so that must be one where they will see it."""
+    if not present:
+        return
+    if ctx.caller.only_private:
+        raise UserError("hosting.nobody_would_see")
+    # A forum has no messages of its own, so there a sheet's owner is asked in any open post.
+    open_thread = ctx.place.parent_id and not ctx.place.private_thread
+    elsewhere = Counter({id_: len(who) for id_, who in present.items()})
+    busiest, most = elsewhere.most_common(1)[0]
+    at_home = ctx.channel == ctx.table.id or elsewhere[ctx.channel] == most
+    if not (at_home or (open_thread and not rollers(ctx, [busiest]))):
+        raise UserError("table.ask_where_they_play", channel=channel(busiest))
+
+
+def ask(ctx: Context, motion: routes.Motion, voters: Collection[int]) -> Reply:
+    motion = replace(motion, voters=tuple(routes.Voter(id_) for id_ in sorted(voters)))
+    reply = card(ctx, questions.keep(ctx, motion), motion)
+    return replace(reply, pings=tuple(voter.user_id for voter in motion.voters[:_PINGED]))
+
+
+def card(ctx: Context, draft_id: int, motion: routes.Motion) -> Reply:
+    words, gm = ctx.words, motion.gm
+    key = "table.motion_gm" + "_self" * (gm == motion.by) if gm else "table.motion_separate"
+    waiting = [mention(voter.user_id) for voter in motion.voters if not voter.agreed]
+    text = parts.lines(
+        words.say(key, who=motion.by.name, name=gm.name if gm else ""),
+        words.say("table.motion_needs", count=motion.lacking, who=join(waiting[:_PINGED], " ")),
+    )
+    return Reply(text, buttons=(Button(words.plain("button.agree"), routes.Agree(draft_id), True),))
+
+
+def vote(ctx: Context, draft_id: int) -> routes.Motion:
+    """The motion with the caller's agreement. It is gone once it lacks no more."""
+    motion = questions.posted(ctx, routes.Motion, draft_id)
+    if motion.table != ctx.table.id or ctx.gms:
+        raise UserError("error.gone")
+    if routes.Voter(ctx.me.id) not in motion.voters:
+        raise UserError("table.not_a_voter")
+    voters = (replace(v, agreed=v.agreed or v.user_id == ctx.me.id) for v in motion.voters)
+    motion = replace(motion, voters=tuple(voters))
+    if motion.lacking:
+        drafts.save(ctx.db, draft_id, motion)
+    else:
+        drafts.remove(ctx.db, draft_id)
+    return motion

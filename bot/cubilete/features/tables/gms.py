@@ -1,0 +1,57 @@
+"""`/table gm`, and the Agree button of those whose table is being taken."""
+
+from dataclasses import replace
+
+from cubilete.features.tables import actions, consent, routes
+from cubilete.framework.context import Context
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Reply
+from cubilete.model.tables import Person
+from cubilete.store import tables
+
+
+def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
+    if ctx.gms and not ctx.may_set:
+        raise UserError("table.may_not_name_gm")
+    if user.bot:
+        raise UserError("error.bot")
+    if remove != (user.id in ctx.gms):
+        raise UserError("table.not_gm" if remove else "table.already_gm", name=user.name)
+    return (None if ctx.is_gm else motion_for(ctx, user)) or _named(ctx, user, remove=remove)
+
+
+def motion_for(ctx: Context, user: Person) -> Reply | None:
+    """For a caller who is no GM here: the question to the players, if they must be asked."""
+    present = consent.players(ctx)
+    consent.require_in_sight(ctx, present)
+    if ctx.manages:
+        return None
+    if present:
+        return consent.ask(
+            ctx, routes.Motion(ctx.me, ctx.table.id, user), consent.everyone(present)
+        )
+    if consent.left_by_a_gm(ctx):
+        raise UserError("table.not_free")
+    return None
+
+
+def _named(ctx: Context, user: Person, *, remove: bool = False) -> Reply:
+    if remove:
+        tables.remove_gm(ctx.db, ctx.table.id, user.id)
+    else:
+        tables.add_gm(ctx.db, ctx.table, user)
+    key = ("table.gm_removed" if remove else "table.gm_added") + ("_self" * (user.id == ctx.me.id))
+    reply = Reply(ctx.words.say(key, who=ctx.me.name, name=user.name))
+    return reply if remove else actions.with_next_step(ctx, reply)
+
+
+def agree(ctx: Context, to: routes.Agree) -> Reply:
+    motion = consent.vote(ctx, to.draft)
+    if motion.lacking:
+        return replace(consent.card(ctx, to.draft, motion), replaces=True)
+    asker = ctx.afresh(motion.by)
+    if motion.gm:
+        return replace(_named(asker, motion.gm), replaces=True)
+    return replace(
+        actions.changed(asker, actions.separated(asker), dict(motion.settings)), replaces=True
+    )
