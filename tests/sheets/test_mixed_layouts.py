@@ -74,7 +74,7 @@ def write(rng, name, traits):
 
 
 @pytest.mark.parametrize("batch", range(4))
-def test_every_trait_is_read_right_or_listed_and_nothing_else_is_saved(batch):
+def test_every_trait_is_read_right_or_noted_and_nothing_else_is_saved(batch):
     written = read = 0
     for seed in range(batch * 100, (batch + 1) * 100):
         rng = random.Random(seed)
@@ -83,14 +83,11 @@ def test_every_trait_is_read_right_or_listed_and_nothing_else_is_saved(batch):
             for name in rng.sample(["Berta", "Ciro", "Lobo viejo"], rng.randint(1, 3))
         }
         text = "\n".join(write(rng, name, traits) for name, traits in known.items())
-        reading = read_text(text)
+        reading = read_text(text, {"reader.characters": "single"})
         assert [character.sheet.name for character in reading.characters] == list(known), text
-        for sheet, skipped, _ in reading.characters:
+        for sheet, _, _ in reading.characters:
             saved = {trait.name: trait.number for trait in sheet.traits}
             assert saved.items() <= known[sheet.name].items(), text
-            listed = " ".join(line.text for line in skipped)
-            assert all(name in saved or name in listed for name in known[sheet.name]), text
+            assert all(name in saved or name in sheet.notes for name in known[sheet.name]), text
             written, read = written + len(known[sheet.name]), read + len(saved)
-        numbers = [line.number for line in reading.skipped]
-        assert len(numbers) == len(set(numbers))
     assert read > 0.97 * written  # skipping everything would pass the rest

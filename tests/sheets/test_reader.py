@@ -1,6 +1,9 @@
+import csv
 import io
 import json
+import random
 import zipfile
+from dataclasses import replace
 from datetime import date
 
 import openpyxl
@@ -8,18 +11,31 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cubilete.features.sheets.reader import read_changes, read_edited, read_file, read_text
+from cubilete.features.sheets.reader import (
+    cells_only,
+    check_size,
+    read_changes,
+    read_edited,
+    read_file,
+    read_text,
+)
+from cubilete.features.sheets.reader.findings import Kind
 from cubilete.language.i18n import Words
+from cubilete.language.spreadsheet import as_typed, csv_text
 from cubilete.language.text import fold
+from cubilete.model import limits
 from cubilete.model.counters import Counter
-from cubilete.model.errors import UserError
-from cubilete.model.lines import Trait
+from cubilete.model.errors import QuestionError, UserError
+from cubilete.model.lines import NO_LINES, Lines, Trait, Weapon
 from cubilete.sheet_data import native
 from cubilete.sheet_data.sheet import Portable
 from cubilete.sheet_data.text_formats import to_csv, to_line
 from cubilete.sheet_data.traits import Traits
 from tests.support.cases import cases
-from tests.support.workbooks import workbook
+from tests.support.workbooks import repacked, workbook
+
+CELLS = "xl/worksheets/sheet1.xml"
+BOOK = workbook([["Pelea", 8]])
 
 
 def lines_of(sheet):
@@ -41,18 +57,86 @@ def short(case):
     return case["text"][:30]
 
 
+def template_of(text):
+    return Lines.of(only(read_text(text)).parts) if text else NO_LINES
+
+
+def worded(question):
+    for phrase in [question.text, *question.choices.values()]:
+        for words in (Words("es", "es"), Words("en", "en")):
+            assert isinstance(phrase, str) or words.plain(phrase.key, **phrase.values)
+
+
+def answering(read, choose):
+    """The result, and the answers that it took. Each question is worded in both languages."""
+    answers = {}
+    while True:
+        try:
+            return read(answers), answers
+        except QuestionError as question:
+            worded(question)
+            answers[question.key] = choose(question)
+
+
+def read_case(case):
+    asks = {f"reader.{key}": answer for key, answer in case.get("asks", {}).items()}
+    template = template_of(case.get("template"))
+    reading, answers = answering(
+        lambda a: read_text(case["text"], a, template), lambda q: asks[q.key]
+    )
+    assert answers == asks
+    unread = {line.number for line in reading.skipped if line.kind is Kind.UNREAD}
+    assert sorted(unread) == case.get("unread", [])
+    return reading
+
+
 @pytest.mark.parametrize("case", cases("sheets", "reads"), ids=short)
-def test_what_is_read_and_what_is_skipped(case):
-    reading = read_text(case["text"])
-    assert (only(reading).name, lines_of(only(reading))) == (case.get("name"), case["gives"])
-    assert [line.number for line in reading.skipped] == case.get("skips", [])
+def test_what_is_read_asked_and_noted(case):
+    sheet = only(read_case(case))
+    assert (sheet.name, lines_of(sheet)) == (case.get("name"), case["gives"])
+    assert [[c.name, c.value, c.maximum] for c in sheet.counters or ()] == case.get("counters", [])
+    assert sheet.notes == case.get("notes", sheet.notes)
 
 
 @pytest.mark.parametrize("case", cases("bestiaries", "reads"), ids=short)
 def test_each_creature_gets_a_sheet(case):
-    reading = read_text(case["text"])
-    assert {c.sheet.name: lines_of(c.sheet) for c in reading.characters} == case["gives"]
-    assert [line.number for line in reading.skipped] == case.get("skips", [])
+    assert {c.sheet.name: lines_of(c.sheet) for c in read_case(case).characters} == case["gives"]
+
+
+def test_notes_past_the_limit_are_cut_with_a_notice():
+    reading = read_text("Remar 2\nNotas:\n" + "\n".join(f"pista {n} " * 50 for n in range(40)))
+    assert len(only(reading).notes) <= limits.NOTES_LENGTH
+    assert reading.skipped[0].cause.key == "reader.notes_cut"
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "gives"),
+    [
+        ("Buscar +1", "add", ["Buscar: 11 (Maña)"]),
+        ("Buscar +1", "set", ["Buscar: 1 (Maña)"]),
+        ("Vida -2, Nadar +3", "add", ["Vida = 3 * Maña - 2", "Nadar: 3"]),
+        ("Buscar = -1", None, ["Buscar: -1 (Maña)"]),
+    ],
+)
+def test_a_signed_number_that_meets_a_trait_is_asked_about(text, answer, gives):
+    sheet = only(read_text("Maña 4, Buscar 10 (Maña), Vida = 3 * Maña"))
+    bound, _ = answering(lambda answers: read_changes(text, sheet, answers), lambda _: answer)
+    assert [to_line(part) for part in bound.changed] == gives
+
+
+def test_changes_keep_the_notes_and_never_ask_again_about_a_link():
+    template = template_of("Agilidad 5, Pelea 0 (Agilidad), Esquiva = 2 * Agilidad")
+    sheet = only(read_text("Pelea 14\nOjos: grises", {"reader.template": "keep"}, template))
+    after = read_changes("Pelea 15, agilidad 7\nNotas: debe 50", sheet, {}, template).sheet
+    assert (lines_of(after), after.traits.value("Esquiva")) == (["Pelea: 15", "agilidad: 7"], 14)
+    edited = read_edited("Pelea: 16", after, {}, template).sheet
+    assert (lines_of(edited), edited.notes) == (["Pelea: 16"], "Ojos: grises\nNotas: debe 50")
+
+
+def test_a_csv_holds_what_the_sheet_needs_of_its_template():
+    template = template_of("Agilidad 5, Lógica 4")
+    exported = to_csv(only(read_text("Trepar 3 (agi)", {}, template)), ",").encode()
+    assert lines_of(only(read_file("a.csv", exported))) == ["Trepar: 3 (Agilidad)", "Agilidad: 5"]
 
 
 @pytest.mark.parametrize("case", cases("sheets", "mistakes"), ids=short)
@@ -66,7 +150,7 @@ def test_a_mistake_is_skipped_in_a_paste_and_refused_in_a_change(case):
     assert (caught.value.values["line"], caught.value.values["cause"].key) == expected
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     "encoding",
     [
@@ -97,18 +181,51 @@ def test_encodings_and_line_ends(encoding, end):
     assert [trait.name for trait in sheet.traits] == names
 
 
+def test_letters_and_line_ends_of_other_places():
+    for encoding, end in [("cp1252", "\r\n"), ("mac_roman", "\r")]:
+        data = end.join(["Força 6", "Lògica 8"]).encode(encoding)
+        assert lines_of(only(read_file("a.txt", data))) == ["Força: 6", "Lògica: 8"]
+
+
 def test_windows_bullets_and_dashes_are_not_mac_letters():
     sheet = only(read_file("a.txt", "• Pelea – 8\r\n• Lógica — 6".encode("cp1252")))
     assert lines_of(sheet) == ["Pelea: 8", "Lógica: 6"]
 
 
-def test_a_workbook_with_several_worksheets():
+def test_one_worksheet_is_read_and_the_others_are_named():
     data = workbook(
-        [["Guardado el 2026-01-01"]],
-        [[None, "Ficha de Berta"], [None, "Fuerza", "5", None, "Trepar", 9.0]],
+        [["Ríos", 12]], [[None, "Ficha de Berta"], [None, "Fuerza", "5", None, "Trepar", 9.0]]
     )
-    sheet = only(read_file("a.xlsx", data))
-    assert (sheet.name, lines_of(sheet)) == ("Berta", ["Fuerza: 5", "Trepar: 9"])
+    reading = read_file("a.xlsx", data)
+    assert (only(reading).name, lines_of(only(reading))) == ("Berta", ["Fuerza: 5", "Trepar: 9"])
+    assert reading.skipped[0].cause.values["others"] == ["Sheet"]
+    assert lines_of(only(read_file("a.xlsx", data, tab="sheet"))) == ["Ríos: 12"]
+
+
+def test_a_workbook_with_escapes_empty_styles_and_pictures():
+    changes = {
+        CELLS: lambda xml: xml.replace(b't="n"', b's="" t="n"'),
+        "xl/styles.xml": None,
+        "xl/media/image1.png": random.Random(1).randbytes(2 << 20),
+    }
+    data = repacked(workbook([["Abrir_x000D_\ncerraduras", 9]]), changes)
+    small = cells_only("a.xlsx", data)
+    assert len(small) < 5_000
+    for version in (data, small):
+        assert lines_of(only(read_file("a.xlsx", version))) == ["Abrir cerraduras: 9"]
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "key"),
+    [
+        ("a.xlsx", 9 << 20, "too_large"),
+        ("a.csv", 2 << 20, "too_large"),
+        ("a.pptx", 2 << 20, "other_format"),
+    ],
+)
+def test_files_that_are_refused_unseen(name, size, key):
+    with pytest.raises(UserError, match=key):
+        check_size(name, size)
 
 
 def test_a_workbook_shows_what_excel_shows_and_ignores_empty_formatted_cells():
@@ -132,11 +249,8 @@ def test_a_csv_export_keeps_the_npc_flag():
     assert only(read_file("a.csv", to_csv(sheet, ";").encode())).npc
 
 
-def zipped(size):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a", bytes(size))
-    return data.getvalue()
+def with_cells(xml):
+    return repacked(BOOK, {CELLS: b"<worksheet><sheetData>" + xml + b"</sheetData></worksheet>"})
 
 
 def ours(**fields):
@@ -148,9 +262,19 @@ def ours(**fields):
     [
         (b"", "reader.nothing"),
         (b"%PDF-1.4", "reader.other_format"),
-        (b"ab\x00\x01cdefgh", "reader.not_text"),
-        (zipped(21 << 20), "reader.too_large_unpacked"),
-        (zipped(1), "reader.damaged_workbook"),
+        (bytes(range(256)), "reader.not_text"),
+        (with_cells(b" " * (21 << 20)), "reader.too_large_unpacked"),
+        (with_cells(b"<row/>" * 1_000_000), "reader.too_many_cells"),
+        (repacked(BOOK, {"_rels/.rels": None}), "reader.damaged_workbook"),
+        (repacked(BOOK, {}, zipfile.ZIP_BZIP2), "reader.damaged_workbook"),
+        (repacked(BOOK, {}, zipfile.ZIP_LZMA), "reader.damaged_workbook"),
+        (
+            repacked(BOOK, {"_rels/.rels": lambda x: x.replace(b"xl/", b"ppt/")}),
+            "reader.other_format",
+        ),
+        (b"Nombre,Pelea,Agilidad\n,3,4\n,5,6", "reader.at"),
+        (b"Pelea,Agilidad\n3,4\n5,", "reader.at"),
+        (b",Pelea,Agilidad\n,3,4\n,5,6", "reader.at"),
         (workbook([["Vida", "=3*7"]]), "reader.at"),
         (b"A = B + 1\nB = A + 1", "reader.at"),
         (workbook([[*[None] * 16_000, 1]] * 13), "reader.too_many_cells"),
@@ -190,6 +314,17 @@ words = st.text("bcfgjklmpqrtvwzñáüÉ", min_size=3, max_size=8)
 names = st.builds(
     str.format, st.sampled_from(["{}", "{} {}", "{}-{}", "{} 2", "{} (x{})"]), words, words
 )
+risky = st.lists(st.sampled_from([*"a1 ,;=+-@'\"\n\t|", "**b** c"]), max_size=12).map("".join)
+
+
+@given(risky, st.sampled_from(",;"))
+def test_no_cell_is_a_formula_at_any_separator(text, separator):
+    written = csv_text([["x", text]], separator)
+    for guess in ",;\t":
+        cells = [cell for row in csv.reader(io.StringIO(written), delimiter=guess) for cell in row]
+        assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
+    [[_, cell]] = csv.reader(io.StringIO(written), delimiter=separator)
+    assert as_typed(cell) == text
 
 
 @st.composite
@@ -208,17 +343,26 @@ def sheets(draw):
         draw(st.sampled_from([None, "21"])),
         draw(st.booleans()),
     )
-    return Portable("Berta", Traits(traits).checked(), (counter,))
+    weapon = Weapon(
+        draw(words),
+        value=draw(st.sampled_from([None, "12", traits[0].name])),
+        damage=draw(st.sampled_from([None, "I+1", "II", "1d6"])),
+        ranged=draw(st.booleans()),
+        ammo=draw(st.sampled_from([None, 20])),
+        burst=draw(st.sampled_from([None, 3])),
+    )
+    notes = native.checked_notes("a" + draw(risky))
+    return Portable("Berta", Traits(traits).checked(), (counter,), weapons=(weapon,), notes=notes)
 
 
 @given(sheets(), st.sampled_from(",;"))
 def test_every_format_round_trips(sheet, separator):
     assert native.to_json(native.from_json(native.to_json(sheet))[0]) == native.to_json(sheet)
     again = only(read_file("a.csv", to_csv(sheet, separator).encode()))
-    assert (list(again.traits), again.counters) == (list(sheet.traits), sheet.counters)
-    text = "\n".join(lines_of(sheet))
-    assert list(read_edited(text, sheet).sheet.traits) == list(sheet.traits)
-    assert list(only(read_text(text)).traits) == list(sheet.traits)
+    assert native.to_json(replace(again, name="Berta")) == native.to_json(sheet)
+    text = "\n".join(to_line(part, "es" if separator == ";" else "en") for part in sheet.parts)
+    assert read_edited(text, sheet).sheet.parts == sheet.parts
+    assert only(read_text(text)).parts == sheet.parts
 
 
 @given(
@@ -247,9 +391,10 @@ def test_any_usual_layout_gives_the_same_numbers(pairs, shape, between):
 )
 def test_any_file_gives_a_sheet_or_an_error_that_can_be_worded(data):
     try:
-        sheets = [character.sheet for character in read_file("a", data).characters]
+        reading, _ = answering(lambda a: read_file("a", data, a), lambda q: min(q.choices))
+        sheets = [character.sheet for character in reading.characters]
     except UserError as error:
-        worded = Words("es", "es").mistake(error)
+        text = Words("es", "es").mistake(error)
     else:
-        worded = str([sheet.traits.value(trait.name) for sheet in sheets for trait in sheet.traits])
-    assert worded
+        text = str([sheet.traits.value(trait.name) for sheet in sheets for trait in sheet.traits])
+    assert text

@@ -2,18 +2,29 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel misreads every accent
 
+_FORMULA = r"""(?=(?:[^\S\t\r\n]|["'])*+[-=+@])"""
+# Excel splits at its own system's separator, and then heeds no quotes, so a cell may start after
+# any of them. An apostrophe that was typed gets another, so that `as_typed` is exact.
+_STARTS = {
+    own: re.compile(rf"(^|[{other}\t\r\n]|{own}(?=')){_FORMULA}")
+    for own, other in ((",", ";"), (";", ","))
+}
+_MARKED = re.compile(rf"(^|[,;\t\r\n])'{_FORMULA}")
+
 
 def csv_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(map(_inert, row) for row in rows)
+    """Text that could run as a formula gets an apostrophe. Numbers stay numbers."""
+    text, starts = io.StringIO(), _STARTS[separator]
+    inert = ([starts.sub(r"\1'", c) if isinstance(c, str) else c for c in row] for row in rows)
+    csv.writer(text, delimiter=separator).writerows(inert)
     return text.getvalue()
 
 
-def _inert(cell: object) -> object:
-    """Text that would run as a formula gets an apostrophe. Numbers stay numbers."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+def as_typed(cell: str) -> str:
+    """The cell without the apostrophes that `csv_text` added."""
+    return _MARKED.sub(r"\1", cell)

@@ -4,16 +4,28 @@ from cubilete.language.i18n import catalogue
 from cubilete.language.spreadsheet import BYTE_ORDER_MARK, csv_text
 from cubilete.model.lines import Part, SavedRoll, Weapon
 from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.template import needed
+from cubilete_rules.damage import shoots
 
-_ALWAYS = ("trait", "value", "link", "formula")
+USUAL_COLUMNS = ("trait", "value", "link", "formula")
+COLUMNS = (
+    *USUAL_COLUMNS,
+    *("counter", "maximum", "weapon", "attack", "damage", "ammo", "burst", "npc", "notes"),
+)
 
 
 def to_line(part: Part, language: str = "en") -> str:
     if isinstance(part, Weapon):
         words = catalogue(language)
-        damage = f"{words['sheet.damage']} {part.damage or '?'}"
-        said = [part.value, damage, words["sheet.ranged"] if part.ranged else None]
-        return f"{part.name}: {', '.join(filter(None, said))}"
+        looks_ranged = shoots(part.damage or "", bool(part.ammo or part.burst))
+        said = [
+            part.value,
+            f"{words['sheet.damage']} {part.damage or '?'}",
+            words["sheet.ranged"] if part.ranged else looks_ranged and words["reader.melee"],
+            part.ammo and f"{words['reader.ammo']} {part.ammo}",
+            part.burst and f"{words['reader.burst']} {part.burst}",
+        ]
+        return f"{part.name}: {', '.join(str(word) for word in said if word)}"
     if isinstance(part, SavedRoll):
         return f"{part.name} = {part.dice}"
     if part.formula is not None:
@@ -22,8 +34,8 @@ def to_line(part: Part, language: str = "en") -> str:
 
 
 def to_csv(sheet: Portable, separator: str) -> str:
-    """Columns that the sheet has no use for are left out."""
-    rows = list(map(_cells, sheet.parts))
+    """With the template's traits that it needs, and without the columns that it does not."""
+    rows = list(map(_cells, [*sheet.parts, *needed(sheet)]))
     rows += [
         {
             "trait": counter.name,
@@ -33,11 +45,12 @@ def to_csv(sheet: Portable, separator: str) -> str:
         }
         for counter in sheet.counters or ()
     ]
+    if sheet.notes:
+        rows.append({"notes": sheet.notes})
     if sheet.npc:
         rows = [row | {"npc": "yes"} for row in rows]
-    used = {column for row in rows for column in row}
-    optional = ("counter", "maximum", "weapon", "attack", "damage", "npc")
-    columns = [*_ALWAYS, *(column for column in optional if column in used)]
+    used = {column for row in rows for column, cell in row.items() if cell is not None}
+    columns = [column for column in COLUMNS if column in used or column in USUAL_COLUMNS]
     table = ([row.get(column) for column in columns] for row in rows)
     return BYTE_ORDER_MARK + csv_text([columns, *table], separator)
 
@@ -45,7 +58,14 @@ def to_csv(sheet: Portable, separator: str) -> str:
 def _cells(part: Part) -> dict[str, object]:
     if isinstance(part, Weapon):
         kind = "ranged" if part.ranged else "melee"
-        return {"trait": part.name, "weapon": kind, "attack": part.value, "damage": part.damage}
+        shots = {"ammo": part.ammo, "burst": part.burst}
+        return {
+            "trait": part.name,
+            "weapon": kind,
+            "attack": part.value,
+            "damage": part.damage,
+            **shots,
+        }
     if isinstance(part, SavedRoll):
         return {"trait": part.name, "formula": part.dice}
-    return dict(zip(_ALWAYS, (part.name, part.number, part.link, part.formula), strict=True))
+    return dict(zip(USUAL_COLUMNS, (part.name, part.number, part.link, part.formula), strict=True))

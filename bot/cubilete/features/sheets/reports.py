@@ -1,8 +1,8 @@
-"""What the reader understood, and what it skipped."""
+"""The card that says what the reader did not understand, what it read, and what it noted."""
 
 from collections.abc import Sequence
 
-from cubilete.features.sheets.reader.lines import Line
+from cubilete.features.sheets.reader.findings import Kind, Line
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, escape, join
 from cubilete.language.text import shorten, signed
@@ -17,7 +17,9 @@ from cubilete.sheet_data.text_formats import to_line
 from cubilete.sheet_data.traits import Traits
 
 _LISTED_PARTS = 3_000
-_LISTED_LINES = 1_000
+_LISTED_LINES = 8
+_LINE_LENGTH = 80
+_NOTED_LENGTH = 240
 
 
 def understood(words: Words, traits: Traits, changed: Sequence[Part]) -> Markup:
@@ -73,23 +75,44 @@ def whole(words: Words, sheets: Sequence[Portable]) -> Markup:
 def report(
     words: Words, headline: Markup, read: Markup, skipped: Sequence[Line], *notes: Markup | None
 ) -> Reply:
-    passed_over = [_skipped_line(words, line) for line in skipped[:_LISTED_LINES]]
-    if len(skipped) > _LISTED_LINES:
-        passed_over.append(words.say("sheet.more_skipped", lines=len(skipped) - _LISTED_LINES))
+    unread = [line for line in skipped if line.kind is Kind.UNREAD]
+    noted = [line for line in skipped if line.kind is Kind.NOTE]
+    notices = (line.cause for line in skipped if line.kind is Kind.NOTICE and line.cause)
     body = parts.paragraphs(
+        _not_understood(words, unread),
         read,
-        parts.lines(words.say("sheet.skipped"), *passed_over) if skipped else None,
+        _noted(words, noted),
+        *(words.say(notice.key, **notice.values) for notice in notices),
         *notes,
     )
     card = Card(words.say("sheet.understood"), body or words.say("sheet.empty"), tone=Tone.SUCCESS)
     return Reply(headline, card, private=True)
 
 
+def _not_understood(words: Words, lines: Sequence[Line]) -> Markup | None:
+    """Mistakes first, then the other lines that hold a number."""
+    if not lines:
+        return None
+    ordered = sorted(lines, key=lambda n: (not n.cause, not any(map(str.isdigit, n.text))))
+    more = len(lines) - _LISTED_LINES
+    return parts.lines(
+        words.say("reader.not_understood"),
+        *(_skipped_line(words, line) for line in ordered[:_LISTED_LINES]),
+        words.say("sheet.more_skipped", lines=more) if more > 0 else None,
+    )
+
+
 def _skipped_line(words: Words, line: Line) -> Markup:
-    text = shorten(line.text, 200)
+    text = shorten(line.text, _LINE_LENGTH)
     if line.cause:
         return words.say("sheet.skipped_because", line=line.number, text=text, cause=line.cause)
     return words.say("sheet.skipped_line", line=line.number, text=text)
+
+
+def _noted(words: Words, lines: Sequence[Line]) -> Markup | None:
+    starts = (shorten(" ".join(line.text.split()), _LINE_LENGTH // 2) for line in lines[:50])
+    text = shorten(" · ".join(starts), _NOTED_LENGTH)
+    return words.say("reader.noted", count=len(lines), text=text) if lines else None
 
 
 def trait_line(traits: Traits, trait: Trait) -> Markup:

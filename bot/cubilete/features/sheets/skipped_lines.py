@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from cubilete.features.sheets import forms, reports, routes, storage
 from cubilete.features.sheets.actions import noted
-from cubilete.features.sheets.reader import Character, Reading, find
-from cubilete.features.sheets.reader.binder import Bound
-from cubilete.features.sheets.reader.lines import Line, once_each, refuse_mistakes
+from cubilete.features.sheets.reader import Bound, Character, Reading, find
+from cubilete.features.sheets.reader.findings import Guide, Kind, Line, once_each, refuse_mistakes
+from cubilete.features.sheets.reader.results import set_on, with_notes
+from cubilete.features.sheets.reader.vocabulary import JOINING, words_of
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
@@ -17,6 +18,7 @@ from cubilete.language.text import fold, shorten
 from cubilete.model import limits
 from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
+from cubilete.model.lines import NO_LINES, Lines
 from cubilete.model.reply import Button, Form, Reply
 from cubilete.play import parts
 from cubilete.sheet_data import changes
@@ -26,17 +28,21 @@ from cubilete.store import sheets
 _MOST_SHEETS = 25
 _ROOM = 3 * limits.PASTE_LENGTH
 _LONGEST_LINE = 1_000
+# A line that lacked only some other trait is read again, in case that one has been mended.
+_LACKS = ("error.unknown_in_formula", "error.nearest", "error.cycle")
+
+_Loaded = list[tuple[Sheet, list[Counter]]]
 
 
 def offered(ctx: Context, reply: Reply, reading: Reading, ids: Sequence[int]) -> Reply:
-    """The reply with the button, if any line was skipped. `ids` are those of the saved sheets."""
+    """With the button, if a line was not understood. `ids` are those of the saved sheets."""
     several = len(ids) > 1
     lines: list[str] = []
     prose: list[str] = []
     mended: list[int] = []
     room, whole = _ROOM, True
     for character, sheet_id in zip(reading.characters, ids, strict=True):
-        skipped = character.skipped if several else [*reading.strays, *character.skipped]
+        skipped = [line for line in character.skipped if line.kind is Kind.UNREAD]
         if skipped and (whole := whole and len(mended) < _MOST_SHEETS):
             mended.append(sheet_id)
             lines += [ctx.words.plain("sheet.name_line", name=character.sheet.name)] * several
@@ -45,7 +51,7 @@ def offered(ctx: Context, reply: Reply, reading: Reading, ids: Sequence[int]) ->
             if not (whole := room > 0):
                 break
             lines.append(text)
-            prose += [] if line.cause else [text]
+            prose += [] if line.cause and line.cause.key in _LACKS else [text]
     if not mended:
         return reply
     draft = questions.keep(ctx, routes.Skipped("\n".join(lines), mended, prose))
@@ -60,42 +66,60 @@ def open_form(ctx: Context, to: routes.OpenSkipped) -> Form:
 
 
 async def mend(job: Job, to: routes.Mend, *boxes: str) -> Reply:
-    def load(ctx: Context) -> tuple[Words, routes.Skipped, list[tuple[Sheet, list[Counter]]]]:
+    def load(ctx: Context) -> tuple[Words, routes.Skipped, Lines, _Loaded]:
         kept = questions.recall(ctx, routes.Skipped, to.draft)
-        return ctx.words, kept, list(storage.with_counters(ctx, kept.sheets).values())
+        return ctx.words, kept, NO_LINES, list(storage.with_counters(ctx, kept.sheets).values())
 
-    words, kept, loaded = await job.read(load)
-    typed = replace(kept, text="\n".join(boxes))
+    words, kept, template, loaded = await job.read(load)
+    text = "\n".join(boxes)
+    # Remembered, so that they leave the notes even if the form comes back for a mistake.
+    rewritten = sorted(set(kept.text.splitlines()) - set(text.splitlines()) - set(kept.prose))
+    rewritten = [line for line in rewritten if any(line in s.portable().notes for s, _ in loaded)]
+    typed = replace(kept, text=text, prose=[*kept.prose, *rewritten])
     try:
-        async with storage.pace(job, typed.text, *(sheet for sheet, _ in loaded)):
-            results, strays = await asyncio.to_thread(_read, typed, loaded)
+        async with storage.pace(job, text, *(sheet for sheet, _ in loaded)):
+            guide = Guide(job.answers, template)
+            results, strays = await asyncio.to_thread(_read, typed, loaded, guide)
             report = await asyncio.to_thread(_report, words, results, strays)
             contents = await asyncio.to_thread(_contents, results)
-            return await job.write(lambda ctx: _save(ctx, results, contents, strays, report))
+            return await job.write(lambda ctx: _save(ctx, results, contents, report))
     except UserError as error:
         return await forms.returned(job, error, typed, routes.OpenSkipped)
 
 
 def _read(
-    typed: routes.Skipped, loaded: list[tuple[Sheet, list[Counter]]]
+    typed: routes.Skipped, loaded: _Loaded, guide: Guide
 ) -> tuple[list[tuple[Sheet, Bound]], list[Line]]:
     """Each sheet with its mended lines set, and the lines that are for none of them."""
     if not loaded:
         raise UserError("error.sheet_gone")
     prose = set(typed.prose)
     lines = [Line(number, line.strip()) for number, line in enumerate(typed.text.splitlines(), 1)]
+    left = [line for line in lines if line.text in prose]
     waiting = {fold(sheet.name): (sheet, counters) for sheet, counters in loaded}
-    results, strays = [], [line for line in lines if line.text in prose]
-    for found in find("\n".join("" if line.text in prose else line.text for line in lines)):
+    results, strays = [], []
+    for found in find("\n".join("" if n.text in prose else n.text for n in lines), guide):
         key = fold((found.name or "") if len(typed.sheets) > 1 else loaded[0][0].name)
         if key not in waiting:
             strays += found.lines()
             continue
         sheet, counters = waiting.pop(key)
-        bound = found.onto(sheet.portable())
+        before = sheet.portable()
+        bound = set_on(before, found, guide)
         changes.check_unused(sheet.traits, bound.sheet.traits, [*bound.kept, *counters])
-        results.append((sheet, bound))
+        offered = (prose | {line.text for line in lines}) - {line.text for line in left}
+        notes = _without_mended(before.notes, offered, bound)
+        after, _ = with_notes(replace(bound.sheet, notes=notes), bound.skipped)
+        own = [line for line in left if len(loaded) == 1 or line.text in before.notes]
+        results.append((sheet, Bound(after, bound.changed, once_each([*own, *bound.skipped]))))
     return results, strays
+
+
+def _without_mended(notes: str, offered: set[str], bound: Bound) -> str:
+    """A line that was in the form has been mended if it shares a word with what was read."""
+    read = {word for part in bound.changed for word in words_of(part.name) if word.isalpha()}
+    mended = {line for line in offered if not (read - JOINING).isdisjoint(words_of(line))}
+    return "\n".join(line for line in notes.splitlines() if line not in mended)
 
 
 def _contents(results: list[tuple[Sheet, Bound]]) -> dict[int, sheets.Contents]:
@@ -124,10 +148,9 @@ def _save(
     ctx: Context,
     results: list[tuple[Sheet, Bound]],
     contents: dict[int, sheets.Contents],
-    strays: list[Line],
     report: Reply,
 ) -> Reply:
-    left = Reading([Character(bound.sheet, bound.skipped, None) for _, bound in results], strays)
+    left = Reading([Character(bound.sheet, bound.skipped) for _, bound in results])
     reply = offered(ctx, report, left, [sheet.id for sheet, _ in results])
     for sheet, bound in results:
         if bound.changed:

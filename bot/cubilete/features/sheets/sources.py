@@ -8,7 +8,7 @@ from pathlib import PurePath
 from cubilete.features.sheets import routes
 from cubilete.features.sheets.reader import Reading, read_file, read_text
 from cubilete.framework.unfinished import pack, unpack
-from cubilete.language.text import shorten
+from cubilete.language.text import fold, shorten
 from cubilete.model import limits
 from cubilete.model.errors import Answers
 from cubilete.model.lines import NO_LINES, Lines
@@ -29,14 +29,18 @@ class Source:
 
     def read(self) -> Reading:
         """Slow on a large file, so call it from a thread."""
-        reading = read_file(self.file, self.data) if self.file else read_text(self.data.decode())
+        if self.file:
+            reading = read_file(self.file, self.data, self.answers, self.template, self.name)
+        else:
+            reading = read_text(self.data.decode(), self.answers, self.template)
         found, name = reading.characters, self.name
+        if fold(name) == fold(reading.worksheet) and (len(found) > 1 or found[0].sheet.name):
+            name = ""  # it chose the worksheet
         if len(found) == 1:
             found = [found[0].called(checked_name(name or found[0].sheet.name or self._stem))]
         elif self.file and name:
             named = Names((c.sheet.name or self._stem, c) for c in found)
             found = [named.one(name, "sheet.not_in_roster")]
-            reading = Reading(found, [])
         found = [c if c.sheet.name else c.called(checked_name(name or self._stem)) for c in found]
         if self.npc is not None:
             found = [c._replace(sheet=replace(c.sheet, npc=self.npc)) for c in found]

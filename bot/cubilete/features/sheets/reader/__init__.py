@@ -1,97 +1,145 @@
 """One reader for pasted text, forms and files.
 
-Bytes become rows of cells (`decoding`, `rows`, `workbook`). These are a `roster`, or else `blocks`
-under titles, which `bestiary` groups into characters. A row in a block belongs to one of the
-`tables`, or is a grid's (`cells`), a weapon (`arms`) or free text (`labels`, `phrases`).
+Bytes become `rows` of cells (`files`, `workbook`). These are our `own_csv`, a `roster`, or else
+`sections` of `tables`, `lists` and `arms`, which `characters` groups. The `binder` makes the sheet.
 
-Nothing is guessed: whatever is unclear is skipped and listed, with its cause if it has one.
+What it would have to guess it asks, by raising `QuestionError`. What it cannot read goes to the
+sheet's notes, and is listed as skipped.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
-from pathlib import PurePath
+from types import MappingProxyType
 
-from cubilete.features.sheets.reader import bestiary
+from cubilete.features.sheets.reader import files, findings, vocabulary
 from cubilete.features.sheets.reader.binder import Bound
-from cubilete.features.sheets.reader.blocks import read_blocks
-from cubilete.features.sheets.reader.decoding import decode, refuse_other_formats
-from cubilete.features.sheets.reader.entries import Entry, WeaponEntry
-from cubilete.features.sheets.reader.lines import Line, refuse_mistakes
-from cubilete.features.sheets.reader.reading import Character, Found, Reading, gather
+from cubilete.features.sheets.reader.characters import characters
+from cubilete.features.sheets.reader.files import cells_only, check_size, decode
+from cubilete.features.sheets.reader.findings import Entry, Found, Guide, Line, WeaponEntry
+from cubilete.features.sheets.reader.joins import joined
+from cubilete.features.sheets.reader.own_csv import read_own_csv
+from cubilete.features.sheets.reader.results import Character, Reading, gather, notice, set_on
 from cubilete.features.sheets.reader.roster import read_roster
 from cubilete.features.sheets.reader.rows import Row, split_rows
-from cubilete.features.sheets.reader.stacked import pair_up
-from cubilete.features.sheets.reader.workbook import workbook_rows
+from cubilete.features.sheets.reader.sections import read_sections
+from cubilete.features.sheets.reader.workbook import worksheets
 from cubilete.language.i18n import LANGUAGES
-from cubilete.model import limits
-from cubilete.model.errors import UserError
-from cubilete.model.lines import SavedRoll, Trait, Weapon
+from cubilete.language.text import added, fold, shorten, signed
+from cubilete.model.errors import Answers, UserError
+from cubilete.model.lines import NO_LINES, Lines, SavedRoll, Trait, Weapon
 from cubilete.sheet_data import native
 from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.template import blank
 from cubilete.sheet_data.text_formats import to_line
-from cubilete.sheet_data.traits import Traits
+from cubilete.sheet_data.traits import Traits, plain_signs
 
-__all__ = ["Character", "Reading", "find", "read_changes", "read_edited", "read_file", "read_text"]
+__all__ = ["Bound", "Character", "Reading", "cells_only", "check_size", "decode"]
 
-
-def read_file(name: str, data: bytes) -> Reading:
-    """Slow on a large file, so call it from a thread."""
-    if len(data) > limits.FILE_BYTES:
-        raise UserError("reader.too_large", limit=limits.FILE_BYTES >> 20)
-    refuse_other_formats(data, PurePath(name).suffix.lower())
-    if data.startswith(b"PK\x03"):
-        return gather(_find_in(workbook_rows(data)))
-    return read_text(decode(data))
+_UNASKED: Answers = MappingProxyType({})
 
 
-def read_text(text: str) -> Reading:
+def read_file(
+    name: str, data: bytes, answers: Answers = _UNASKED, template: Lines = NO_LINES, tab: str = ""
+) -> Reading:
+    """Slow on a large file, so call it from a thread. `tab` may name the worksheet to read."""
+    if not files.is_workbook(name, data):
+        return read_text(decode(data), answers, template)
+    guide, every = Guide(answers, template), worksheets(data)
+    chosen = files.chosen_worksheet(every, tab, guide)
+    reading = gather(_find_in(every[chosen], guide), guide)
+    if others := [shorten(title, 40) for title, rows in every.items() if rows and title != chosen]:
+        values = {"name": shorten(chosen, 40), "others": others[:10], "other": others[0]}
+        return Reading(reading.characters, (notice("reader.other_worksheets", **values),), chosen)
+    return reading
+
+
+def read_text(text: str, answers: Answers = _UNASKED, template: Lines = NO_LINES) -> Reading:
     if native.looks_like_json(text):
-        return gather(Found(sheet.name, exact=sheet) for sheet in native.from_json(text))
-    return gather(_find_in(split_rows(text)))
+        return Reading([Character(sheet, []) for sheet in native.from_json(text, template)])
+    guide = Guide(answers, template)
+    return gather(_find_in(split_rows(text), guide), guide)
 
 
-def find(text: str) -> Iterable[Found]:
+def find(text: str, guide: Guide) -> Iterable[Found]:
     """Each character in the text, to be set on a sheet that exists."""
-    return _find_in(split_rows(text), named=True)
+    return _find_in(split_rows(text), guide, named=True)
 
 
-def _find_in(rows: list[Row], *, named: bool = False) -> Iterable[Found]:
-    return read_roster(rows) or bestiary.characters(read_blocks(pair_up(rows)), named=named)
+def _find_in(rows: list[Row], guide: Guide, *, named: bool = False) -> Iterable[Found]:
+    if own := read_own_csv(rows):
+        return [own]
+    return read_roster(rows, guide) or characters(
+        read_sections(joined(rows), guide), guide, named=named
+    )
 
 
-def read_changes(text: str, onto: Portable) -> Bound:
-    """The sheet with the text's traits, saved rolls and weapons set. Any mistake is raised."""
-    return _strictly(_only_character(text), onto)
+def read_changes(
+    text: str, onto: Portable, answers: Answers = _UNASKED, template: Lines = NO_LINES
+) -> Bound:
+    """The sheet with the text's traits, saved rolls, weapons and notes. Any mistake is raised."""
+    guide = Guide(answers, template)
+    found = _only_character(text, guide)
+    found.entries = _with_signs(found.entries, onto.traits, guide)
+    return _strictly(found, onto, guide, empty=vocabulary.first_word(text) in vocabulary.NOTES)
 
 
-def read_edited(text: str, before: Portable) -> Bound:
+def _with_signs(entries: list[Entry], traits: Traits, guide: Guide) -> list[Entry]:
+    """`Buscar +1` may raise the trait by one, or make it 1."""
+    raised, sums, plain = {}, [], []
+    for entry in entries:
+        if entry.signed and entry.number is not None and (name := traits.exact(entry.name)):
+            [trait], value = traits.names.exact(name), traits.value(name)
+            formula = trait.formula and plain_signs(f"{trait.formula} {added(entry.number)}")
+            number = None if formula else value + entry.number
+            if value:
+                raised[entry] = replace(entry, number=number, formula=formula, link=trait.link)
+                sums.append(f"{name} {signed(value + entry.number)}")
+                plain.append(f"{name} {signed(entry.number)}")
+    values = {"sums": shorten(", ".join(sums), 60), "plain": shorten(", ".join(plain), 60)}
+    if raised and guide.choice("sign", "add set", **values) == "add":
+        return [raised.get(entry, entry) for entry in entries]
+    return entries
+
+
+def read_edited(
+    text: str, before: Portable, answers: Answers = _UNASKED, template: Lines = NO_LINES
+) -> Bound:
     """The edit form's text. A line left as it was keeps its name, however odd that name is."""
+    guide = Guide(answers, template)
     untouched = {to_line(part, language): part for part in before.parts for language in LANGUAGES}
     lines = [Line(number, line.strip()) for number, line in enumerate(text.splitlines(), start=1)]
-    found = _only_character("\n".join("" if n.text in untouched else n.text for n in lines))
+    found = _only_character("\n".join("" if n.text in untouched else n.text for n in lines), guide)
+    # Whether these add an attribute was settled when they were saved.
+    settled = {fold(t.name) for t in before.traits if not t.inherited and t.formula is None}
+    found.entries = [
+        replace(e, exact=True) if fold(e.name) in settled else e for e in found.entries
+    ]
     for line in lines:
         match untouched.get(line.text):
             case Trait(name, number, formula, link):
-                found.entries.append(Entry(line, name, (), number, formula, link=link))
+                found.entries.append(Entry(line, name, number, formula, link, exact=True))
             case SavedRoll(name, dice):
                 found.entries.append(Entry(line, name, formula=dice))
             case Weapon() as weapon:
-                found.weapons.append(WeaponEntry(line, weapon))
+                found.weapons.append(WeaponEntry(line, weapon, weapon.ranged))
     found.entries.sort(key=lambda entry: entry.line.number)
     found.weapons.sort(key=lambda entry: entry.line.number)
-    return _strictly(found, Portable(before.name, Traits(), npc=before.npc))
+    bare = replace(blank(template), name=before.name, npc=before.npc, notes=before.notes)
+    return _strictly(found, bare, guide, empty=not before.parts)
 
 
-def _only_character(text: str) -> Found:
-    first, *others = islice(find(text), 2)
+def _only_character(text: str, guide: Guide) -> Found:
+    first, *others = islice(find(text, guide), 2)
     if others:
         raise UserError("sheet.roster_pasted")
     return first
 
 
-def _strictly(found: Found, onto: Portable) -> Bound:
-    bound = found.onto(onto)
-    refuse_mistakes(bound.skipped)
-    if not bound.changed:
+def _strictly(found: Found, onto: Portable, guide: Guide, *, empty: bool) -> Bound:
+    """`empty` says that the text need hold no trait or weapon."""
+    bound = set_on(onto, found, guide)
+    findings.refuse_mistakes(bound.skipped)
+    if not (bound.changed or empty):
         raise UserError("reader.nothing")
     return bound

@@ -1,57 +1,81 @@
-"""Numbers as sheets write them: `4`, `4,0`, `30%`, `8/24`, `●●○`, `Bueno (+2)`."""
+"""A name and its first number as a trait: `4,0`, `30%`, `14 (4d6)`, `8/24`, `3,3`."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from cubilete.features.sheets.reader import vocabulary
-from cubilete.language.text import fold
-from cubilete.model.errors import UserError
+from cubilete.features.sheets.reader.findings import Entry, Found, Guide
+from cubilete.language.i18n import Phrase
+from cubilete.language.text import fold, shorten
+from cubilete.model.counters import Counter
+from cubilete.model.errors import UserError, ask
 
-_BARE = re.compile(
-    r"[-+]?\s?\d++(?:[.,]\d++| ?/ ?\d++)?(?:[eE][-+]?\d\d?| ?%)?"
-    r"|[-+]?\d{1,3}(?:[., ]\d{3})++(?:[.,]\d+)?"
+BRACKET = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
+NUMBER = r"[-+]?\d++(?:[.,]\d++|%?[ ]?/[ ]?[-+]?\d++)*+(?:[eE][-+]\d\d?)?(?:[ ]?%)?"
+_VALUE = re.compile(
+    rf"((?:[-+] ?)?\d{{1,3}}(?: \d{{3}})++(?:[.,]\d+)?|(?:[-+] )?{NUMBER})((?: ?{BRACKET})*+)"
 )
-_WHOLE = re.compile(r"([-+]?)\s?(\d{1,15})(?:[.,](?:0{1,2}|0{4,}))?(?: ?%)?")
-_PAIR = re.compile(r"(\d{1,15}) ?/ ?(\d{1,15})")
-_DOTS = re.compile(r"(?<![\d●•⬤★○◯☆])(?<!\d )([●•⬤★]{1,10}+)([○◯☆]{0,10}+)(?= ?([^\W\d])?)")
-_RATED = re.compile(r"(^|: ?)([^\W\d]{3,12}) \(([-+]?\d+)\)(?=$|[,;.])")
-
-
-def is_number(cell: str) -> bool:
-    return cell.isdecimal() or _BARE.fullmatch(cell) is not None
+_WHOLE = re.compile(r"([-+]?) ?(\d{1,15})(?:[.,](?:0{1,2}|0{4,}))?(?: ?%)?")
+_MOST_CHOICES = 20
 
 
 def is_value(cell: str) -> bool:
-    """A number, perhaps with a bracket after it."""
-    return is_number(cell.partition(" (")[0] if cell.endswith(")") else cell)
+    """A number, perhaps with brackets after it."""
+    return cell.isdecimal() or _VALUE.fullmatch(cell) is not None
 
 
-def as_digits(text: str) -> str:
-    """Dots and rating words as the numbers that they stand for."""
-
-    def count(dots: re.Match[str]) -> str:
-        bullet = dots[3] and (len(dots[0]) == 1 or not dots.start())
-        return dots[0] if bullet else f" {len(dots[1])}"
-
-    def rated(found: re.Match[str]) -> str:
-        return found[1] + found[3] if fold(found[2]) in vocabulary.RATING else found[0]
-
-    return " ".join(_RATED.sub(rated, _DOTS.sub(count, text)).split())
+def brackets_in(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, (found[1:-1].strip() for found in re.findall(BRACKET, text))))
 
 
-def whole_number(text: str, name: str = "") -> int:
-    """`4`, `4,0` and `4.00` are 4. `1.000` is refused, since it may be one or a thousand.
-
-    Sombra's creatures have `FUE 8/24`, whose first figure is the value. `Vida 15/21` is unclear.
-    """
-    if (pair := _PAIR.fullmatch(text)) and (
-        fold(name) in vocabulary.ATTRIBUTES or pair[1] == pair[2]
-    ):
-        return int(pair[1])
+def whole_number(text: str) -> int:
+    """`4`, `4,0` and `4.00` are 4. `1.000` is refused, since it may be one or a thousand."""
     if re.fullmatch(r"[-+]?\d{1,15}([.,]\d+)?[eE][-+]?\d\d?", text):  # a spreadsheet's 4.00E+00
         text = f"{Decimal(text.replace(',', '.')):.10f}"
     found = _WHOLE.fullmatch(text)
     if not found:
         thousands = re.fullmatch(r"[-+]?\d{1,3}([., ]\d{3})+", text)
-        raise UserError("reader.thousands" if thousands else "reader.fraction", number=text)
+        number = shorten(text, 30)
+        raise UserError("reader.thousands" if thousands else "reader.fraction", number=number)
     return int(found[1] + found[2])
+
+
+def add_value(entry: Entry, value: str, found: Found, guide: Guide) -> None:
+    """Adds the named entry, with a text for which `is_value` holds."""
+    parts = _VALUE.fullmatch(value)
+    number, name = parts[1] if parts else value, fold(entry.name)
+    entry = replace(entry, after=entry.after + brackets_in(parts[2] if parts else ""))
+    tied = re.fullmatch(r"([-+]?\d+)[.,](0?[1-9]\d?)", number)
+    if tied and name in vocabulary.INITIATIVE:
+        number, tiebreak = tied[1], "Tiebreak" if name.startswith("init") else "Desempate"
+        found.entries.append(replace(entry, number=whole_number(number)))
+        found.entries.append(Entry(entry.line, tiebreak, int(tied[2])))
+        return
+    if pair := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", number):
+        left, most = int(pair[1]), int(pair[2])
+        if name in vocabulary.LIFE:  # fights count wounds against a trait
+            number = str(max(left, most))
+        elif left <= most and not (guide.knows(name) or entry.before or entry.after):
+            found.counters.append((entry.line, Counter(entry.name, left, str(most))))
+            return
+    if "/" in value.partition("(")[0] and not (pair and pair[1] == pair[2]):
+        found.skipped.append(entry.line.as_note())
+    first = whole_number(number.partition("/")[0].strip())
+    found.entries.append(replace(entry, number=first, signed=entry.signed and value[0] in "+-"))
+
+
+def which_column(guide: Guide, key: str, example: str, labels: dict[int, str]) -> int:
+    """Asks which of several numbers is the one to roll with. Tables alike share a `key`."""
+    if len(labels) == 1:
+        return min(labels)
+    choices = {str(at): shorten(label, 70) for at, label in list(labels.items())[:_MOST_CHOICES]}
+    question = Phrase("reader.column", text=shorten(example, 80))
+    return int(ask(guide.answers, f"reader.column.{key[:80]}", question, choices))
+
+
+def one_of(values: list[str], entry: Entry, found: Found, guide: Guide) -> str:
+    """The one to roll with, of a name's bare numbers. The others are kept as a note."""
+    labels = {at: f"{at + 1}: {entry.name} {value}" for at, value in enumerate(values)}
+    found.skipped += [entry.line.as_note()] if values[1:] else []
+    return values[which_column(guide, str(len(values)), entry.line.text, labels)]

@@ -3,244 +3,205 @@
 import re
 from dataclasses import replace
 
-from cubilete.features.sheets.reader import vocabulary
-from cubilete.features.sheets.reader.entries import Entry
-from cubilete.features.sheets.reader.lines import Line, skipping
-from cubilete.features.sheets.reader.naming import (
-    LETTER,
-    could_be_trait,
-    first_word,
-    is_furniture,
-    is_known,
-    is_sentence,
-    unbullet,
-)
-from cubilete.features.sheets.reader.numbers import is_number, whole_number
-from cubilete.features.sheets.reader.reading import Found
+from cubilete.features.sheets.reader import numbers, vocabulary
+from cubilete.features.sheets.reader.findings import Entry, Found, Guide, Line, skipping
+from cubilete.features.sheets.reader.numbers import BRACKET, NUMBER, brackets_in, is_value
+from cubilete.features.sheets.reader.vocabulary import first_word, is_furniture, is_sentence
 from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.sheet_data.saved_rolls import DICE
 
-_BRACKET = r"\((?:[^()]|\([^()]*+\))*+\)"
+LETTER = r"[^\W\d_]"
 _WORD = rf"{LETTER}(?:[\w']|[-/&](?=\w)|\.(?!\.|\s*[-+]?\d))*+"
-NAME = rf"{_WORD}(?:[ ](?:[&/][ ])?{_WORD})*+"
-_BRACKETS = rf"(?:\s*(?!\([-+]?\d){_BRACKET})*+"
-_NUMBER = r"[-+]?\d++(?:[.,]\d++|[ ]?/[ ]?\d++)*+(?:[ ]?%)?"
-_CALIBRE = rf"\d++(?![dD]\d){LETTER}\w*+(?=[\s:=]+[-+]?\d)"  # "Pistola 9mm 6"
-
+_NAME = rf"{_WORD}(?:[ ](?:[&/][ ])?{_WORD})*+"
+_MODEL = (
+    rf"\ \d++(?=\s*(?::|=\s*[-+]?\d++\s*+(?![-+*])))|\ \d++(?![dD]\d){LETTER}\w*+(?=[\s:=]+[-+]?\d)"
+)
+_NAMED = rf"(?P<name>{_NAME}(?:{_MODEL})?)(?P<before>(?:\s*(?![(\[]{NUMBER}[)\]]){BRACKET})*+)"
 _PAIR = re.compile(
-    rf"""(?P<name>{NAME}(?:\ \d+(?=\s*[:=])|\ {_CALIBRE})?)(?P<before>{_BRACKETS})
-    (?P<gap>\s*(?:[:=→]|->|=>|\.\.|…|[._·]\s)[\s._·…]*+|\s*-++\s+|\s+|(?<=\))|(?=[(\[+]))
-    (?:(?P<number>{_NUMBER})|\((?P<round>{_NUMBER})\)|\[(?P<square>{_NUMBER})\])
-    (?P<modifier>(?<![-+]\d)(?<![-+]\d\d)\s*\((?:[-+]\d+|0)\))?
-    (?P<after>{_BRACKETS})
-    (?:[.!]?\s*$|\.?\s+(?:[-/]\s+(?=\D*+\d))?(?:[ye]\s+|and\s+)?(?={LETTER}))""",
+    rf"""{_NAMED}
+    (?P<gap>\s*(?:->|=>|[:=→…]|\.\.|[._·]\s)[\s._·…]*+|\s*-++\s+|\s+|(?<=\))|(?=[(\[+]))
+    (?:(?P<number>(?:\+\ )?{NUMBER})
+      |(?P<rating>(?<=:\ ){LETTER}++\ (?=\([-+]))?[(\[](?P<boxed>{NUMBER})[)\]])
+    (?![\w/:#]|-\d)
+    (?P<more>(?:\ {NUMBER}(?![\w/]))*+)
+    (?P<after>(?:\s*{BRACKET})*+)[.!]?\s*(?:(?:[-/]|y|e|and)\ (?=\D++\d))?""",
     re.VERBOSE,
 )
-_NUMBER_FIRST = re.compile(rf"([-+]?\d+) ({NAME})")
-_FORMULA = re.compile(rf"(?P<name>{NAME}(?: \d+)?)(?P<before>{_BRACKETS})\s*(?P<sign>[:=])(.+)")
-_SEVERAL = re.compile(
-    rf"{NAME}{_BRACKETS}[\s:=]+(?:[(\[]?{_NUMBER}(?![-:]\d)[)\]]?[\s+=/|]*){{2,}}+\.?"
+_WORKED_SUM = re.compile(
+    rf"{_NAMED}[\s:=]+(?=[^=]*[-+*×/][^=]*=)(?:(?!\d [A-Z])[^=:])++= ?(?P<sum>{NUMBER})\.?"
 )
-_UNCLEAR_SIGN = re.compile(rf"{NAME}(?:(?<=\d)(?<!{LETTER}\d)|\s*[:=]\s*-\s+\d+)")
-_BONUS = re.compile(rf"\s*{NAME} [-+]?\d+")
-_NOTE = re.compile(rf"(?<!\w)({LETTER}++)\s*:")
-_LABEL = re.compile(rf"({LETTER}[^():=]*?)({_BRACKETS})[\s:=]*+(?:\.{{2,}})?")
+_FORMULA = re.compile(rf"(?P<name>{_NAME}(?: \d+)?)(?P<before>(?:\s*{BRACKET})*+)\s*([:=])(.+)")
+_ARITHMETIC = re.compile(r"[+*×·].|[xX][ \d]|[-/](?: ?[\d(]|\w| [A-Z]\w*$)|=.*[^\W\d]")
+_NUMBER_FIRST = re.compile(r"(?P<number>\d+) (?P<name>[A-ZÁ-Ü]{2,4}|[A-ZÁ-Ü]\w+(?P<word>))")
+_BULLET = re.compile(rf"^(?:\d+[.)]\s+(?={LETTER}))?[^\w(]*")
 _MARK = re.compile(
-    r"[();]|,(?!\d)|(?<!\d),|\s[•●▪]\s|(?<=\d)\s·\s(?=\D++\d)|(?<!\.)\.(?= [^\W\d]|$)"
+    r"[()\[\];]|,(?!\d)|(?<!\d),|\s[•●▪]\s|(?<=\d)\s·\s(?=\D++\d)|(?<!\.)\.(?= [^\W\d]|$)"
 )
 _LONGEST_ABBREVIATION = 5
+_LONGEST_REMARK = 2
+
+
+def unbullet(text: str) -> str:
+    return _BULLET.sub("", text)
 
 
 def split_list(text: str) -> list[str]:
     """At the commas, semicolons, bullets and full stops that are outside brackets and numbers."""
     parts, depth, start = [], 0, 0
-    by_stops = re.search(r"\d\. ", text) is not None
+    longest = _LONGEST_ABBREVIATION - 2 * bool(re.search(r"\d\. ", text))
     for mark in _MARK.finditer(text):
-        depth = max(0, depth + (mark[0] == "(") - (mark[0] == ")"))
-        if not depth and mark[0] != ")" and (mark[0] != "." or _is_full_stop(mark, by_stops)):
+        depth = max(0, depth + (mark[0] in "([") - (mark[0] in ")]"))
+        if not depth and mark[0] not in ")]" and (mark[0] != "." or _is_stop(mark, longest)):
             parts.append(text[start : mark.start()])
             start = mark.end()
     return [part.strip() for part in [*parts, text[start:]] if re.search(r"[\w?]", part)]
 
 
-def _is_full_stop(dot: re.Match[str], by_stops: bool) -> bool:
-    """Not the dot of `Prim. auxilios`. `by_stops` says that the line ends other things so."""
+def _is_stop(dot: re.Match[str], longest: int) -> bool:
+    """Not the dot of `Prim. auxilios`, whose first word is of `longest` letters at most."""
     before, after = dot.string[max(0, dot.start() - 9) : dot.start()], dot.string[dot.end() :][:20]
     word = len(before) - len(re.sub(rf"{LETTER}+$", "", before))
-    if not (word and after) or is_known(first_word(after)):
+    if not (word and after) or first_word(after) in vocabulary.FAMILIAR:
         return True
-    return after[1].isupper() and word > _LONGEST_ABBREVIATION - 2 * by_stops
+    return after[1].isupper() and word > longest
 
 
-def labelled(line: Line, label: str) -> Entry | None:
-    """An entry with no value yet, if the cell could be a trait's name."""
-    found = _LABEL.fullmatch(unbullet(label)) if len(label) <= limits.VALUE_LENGTH else None
+def pairs_in(text: str) -> list[str]:
+    """The name that each item of a list gives a number, or an empty text."""
+    pairs = (_PAIR.match(unbullet(i)) or _NUMBER_FIRST.fullmatch(i) for i in split_list(text))
+    return [pair["name"] if pair else "" for pair in pairs]
+
+
+def named(line: Line, cell: str) -> Entry | None:
+    """An entry with no value yet, if a cell of its own could be a trait's name."""
+    if len(cell) > limits.VALUE_LENGTH:
+        return None
+    found = re.fullmatch(
+        rf"({LETTER}[^()=]*?)((?:\s*{BRACKET})*+)[\s:=]*+(?:\.\.+)?", unbullet(cell)
+    )
     if not found or is_furniture(found[1]):
         return None
-    return Entry(line, found[1].strip(), _brackets(found[2]))
+    return Entry(line, found[1].strip(), before=brackets_in(found[2]), signed=True)
 
 
-def starts_with_pair(text: str) -> bool:
-    return _PAIR.match(unbullet(text)) is not None
+def read_phrase(line: Line, found: Found, guide: Guide, *, wary: bool = False) -> bool:
+    """Whether one item of a list held traits. `wary` says that it may go on from a sentence."""
+    text = unbullet(line.text)
+    first = _NUMBER_FIRST.fullmatch(line.text.removeprefix("- "))
+    if first and not wary and (first["word"] is None or guide.knows(first["name"])):
+        numbers.add_value(Entry(line, first["name"]), first["number"], found, guide)
+        return True
+    worked = _WORKED_SUM.fullmatch(text)
+    if worked and _is_trait(worked["name"], guide, marked=False):
+        entry = Entry(line, worked["name"], before=brackets_in(worked["before"]))
+        numbers.add_value(entry, worked["sum"], found, guide)
+        found.skipped.append(line.as_note())
+        return True
+    return not text[:1].isdigit() and not first and _read_pairs(line, text, found, guide, wary=wary)
 
 
-def pairs_in(text: str) -> list[tuple[str, str]]:
-    """The name and the number that each item of a list starts with, or two empty texts."""
-    pairs = []
-    for phrase in split_list(text):
-        if found := _PAIR.match(unbullet(phrase)):
-            pairs.append((found["name"], found["number"] or found["round"] or found["square"]))
-        else:
-            found = _NUMBER_FIRST.fullmatch(phrase)
-            pairs.append((found[2], found[1]) if found and is_known(found[2]) else ("", ""))
-    return pairs
-
-
-def read_list(line: Line, text: str, found: Found) -> None:
-    """Each item is read or skipped by itself, so that an odd one spoils no other."""
-    text, note = _cut_note(re.sub(rf"^\d+[.)] (?={LETTER})", "", text))
-    read, skipped = len(found.entries), len(found.skipped)
-    phrases = split_list(text)
-    numbers_first = sum(bool(f and is_known(f[2])) for f in map(_NUMBER_FIRST.fullmatch, phrases))
-    wary = False
-    for phrase in _with_stray_numbers(phrases):
-        part = line if len(phrases) == 1 and not note else Line(line.number, phrase)
-        with skipping(part, found.skipped):
-            entries = _number_first(part, phrase, numbers_first) or _read_phrase(
-                part, phrase, found
-            )
-            if wary and not all(is_known(e.name) or re.search("[:=]", phrase) for e in entries):
-                entries = []
-            found.entries += entries
-            if not entries:
-                found.skipped.append(part)
-                # What follows a label or a clause may be the rest of it.
-                opens = re.search(r":\D*$", phrase) or is_sentence(phrase)
-                wary |= bool(opens) and f"{phrase}, " in text
-    if note:
-        found.skipped.append(Line(line.number, note))
-    if len(found.entries) == read:
-        found.skipped[skipped:] = [line.instead_of(found.skipped[skipped:])]
-
-
-def _with_stray_numbers(phrases: list[str]) -> list[str]:
-    """A bare number stays with the name before it: `Trepar 8, 4` has no one value."""
-    joined: list[str] = []
-    for phrase in phrases:
-        if joined and is_number(phrase):
-            joined[-1] += f" {phrase}"
-        else:
-            joined.append(phrase)
-    return joined
-
-
-def _cut_note(text: str) -> tuple[str, str]:
-    """The text before a `Notas:`, and the note, which runs to the end of the line."""
-    for found in _NOTE.finditer(text):
-        word = fold(found[1])
-        skill = word in vocabulary.SKILLS_TOO and re.match(
-            r"\s*[-+]?\d+\b(?! [a-záéíóú])", text[found.end() :]
-        )
-        if word in vocabulary.PROSE and not skill:
-            return text[: found.start()], text[found.start() :]
-    return text, ""
-
-
-def _number_first(line: Line, phrase: str, familiar: int) -> list[Entry]:
-    """`11 FUE`, where `familiar` items of the list are surely traits written so."""
-    found = _NUMBER_FIRST.fullmatch(phrase.removeprefix("- "))
-    if found is None or (found[1][0] in "+-" and familiar < 2):  # "+2 Fuerza" is a bonus
-        return []
-    named = found[2][0].isupper() and could_be_trait(found[2], explicit=False)
-    sure = named and (is_known(found[2]) or familiar > 1)
-    return [Entry(line, found[2], number=whole_number(found[1]))] if sure else []
-
-
-def _read_phrase(line: Line, phrase: str, found: Found) -> list[Entry]:
-    """The traits in a stretch of text: none if it is prose. Raises where it is unclear."""
-    text, at = unbullet(phrase), 0
-    pairs: list[re.Match[str]] = []
-    while pair := _PAIR.match(text, at):
-        if pair["gap"].strip() in ("=", ":") and text.startswith(("x ", "X "), pair.end()):
-            break  # "Vida = 3 x Resistencia"
-        pairs.append(pair)
+def _read_pairs(line: Line, text: str, found: Found, guide: Guide, *, wary: bool) -> bool:
+    pairs: list[tuple[str, re.Match[str]]] = []
+    at = 0
+    while (pair := _PAIR.match(text, at)) and not _ARITHMETIC.match(text, pair.end()):
+        name = _trimmed(pair["name"], guide, after_value=bool(at))
+        if "=" in pair["gap"] and text[pair.end("after") :].lstrip()[:1] in set("-/"):
+            break
+        if not _is_trait(name, guide, marked=":" in pair["gap"] or "=" in pair["gap"]) or (
+            at and name[0].islower() and text[0].isupper() and not pair["gap"].strip()
+        ):
+            break
+        pairs.append((name, pair))
         at = pair.end()
-    names = [_trimmed(pair["name"], after_value=bool(pair.start())) for pair in pairs]
-    if not all(map(_is_trait, names, pairs)):
-        return []
-    last = _read_rest(line, text[at:]) if text[at:] else []
-    if last is None:
-        if len(pairs) > 2:  # too many pairs for prose, so say what is in the way
-            raise UserError("reader.leftover", text=text[at:])
-        return []
-    entries = []
-    for name, pair in zip(names, pairs, strict=True):
-        own = line if len(pairs) + len(last) == 1 else Line(line.number, pair[0].strip())
+    formula = _formula(line, text[at:])
+    remark = "" if formula else text[at:]
+    if not pairs and not formula:
+        return False
+    if pairs and not _stands_alone(*pairs[0], remark, guide, wary=wary):
+        return False
+    if remark and found.skipped and not found.size:
+        return False  # "Cimitarra. Ataque: +4 a impactar" is about the scimitar
+    for name, pair in pairs:
+        whole = len(pairs) == 1 and not formula
+        own = line if whole else line.part(pair[0].strip())
         with skipping(own, found.skipped):
-            number = whole_number(pair["number"] or pair["round"] or pair["square"], name)
-            entries.append(Entry(own, name, _brackets(pair["before"] + pair["after"]), number))
-        unused = (pair["name"].removesuffix(name), pair["modifier"] or "")
-        found.skipped += [Line(line.number, words.strip()) for words in unused if words]
-    return entries + last
+            _add_pair(own, name, pair, found, guide)
+    found.entries += [formula] if formula else []
+    if remark:  # a number in it may be another trait's
+        last = line.part(text[pairs[-1][1].start() :])
+        found.skipped.append(last if re.search(r"(?<!\S)\d+$", remark) else last.as_note())
+    return True
 
 
-def _is_trait(name: str, pair: re.Match[str]) -> bool:
-    rated = pair["round"] and fold(name).split()[-1] in vocabulary.RATING  # "Sigilo Bueno (+2)"
-    return not rated and could_be_trait(name, explicit=bool(pair["gap"].strip()))
+def _add_pair(line: Line, name: str, pair: re.Match[str], found: Found, guide: Guide) -> None:
+    before, after = brackets_in(pair["before"]), brackets_in(pair["after"])
+    entry = Entry(line, name, before=before, after=after, signed="=" not in pair["gap"])
+    values = [pair["number"] or pair["boxed"], *pair["more"].split()]
+    value = " ".join(values)  # 2 500
+    numbers.add_value(
+        entry,
+        value if is_value(value) else numbers.one_of(values, entry, found, guide),
+        found,
+        guide,
+    )
+    dropped = fold(pair["name"].removesuffix(name))
+    if pair["rating"] or (dropped and dropped not in vocabulary.SECTION):
+        found.skipped.append(line.as_note())
 
 
-def _trimmed(name: str, *, after_value: bool) -> str:
+def _is_trait(name: str, guide: Guide, *, marked: bool) -> bool:
+    if guide.knows(name) and not name.islower():
+        return True
+    return not is_furniture(name) and (marked or not is_sentence(name))
+
+
+def _stands_alone(name: str, pair: re.Match[str], remark: str, guide: Guide, *, wary: bool) -> bool:
+    """Whether it is a trait and a remark, or else a sentence with a number in it."""
+    if remark and first_word(name) in vocabulary.NOTES:  # "Historia: 3 años preso"
+        return False
+    if ":" in pair["gap"] or "=" in pair["gap"]:
+        return True
+    signed = re.search("[-+%]", pair["number"] or "")
+    if guide.knows(name):
+        return not (wary and (signed or remark))
+    short = len(remark.split()) <= _LONGEST_REMARK or first_word(remark) in vocabulary.JOINING
+    short = short and len(name.split()) < 3 and fold(name) not in vocabulary.JOINING
+    plain = not remark[:1].isalpha() or bool(signed) or (short and name[0].isupper())
+    return plain and not wary
+
+
+def _trimmed(name: str, guide: Guide, *, after_value: bool) -> str:
     """Without a word that a lost line break joined on: `Atributos Fuerza`, `Grande Movimiento`."""
     first, _, rest = name.partition(" ")
-    if not rest[:1].isalpha():
+    if not rest[:1].isupper() or fold(first) in vocabulary.JOINING:
         return name
     if fold(first) in vocabulary.SECTION:
-        set_apart = first.isupper() and rest.capitalize() == rest != rest.upper()
-        return rest if set_apart or first_word(rest) in vocabulary.COMMON_TRAITS else name
-    trails = first.islower() or fold(first) in vocabulary.AFTER_A_VALUE or is_known(rest)
-    return (
-        rest
-        if after_value and trails and rest[0].isupper() and fold(first) not in vocabulary.JOINING
-        else name
-    )
+        return rest if guide.knows(rest) or (first.isupper() and not rest.isupper()) else name
+    return rest if after_value and (first.islower() or guide.knows(rest)) else name
 
 
-def _read_rest(line: Line, text: str) -> list[Entry] | None:
-    found = _FORMULA.fullmatch(text)
-    if found and is_furniture(found["name"]):
-        return None
-    if _UNCLEAR_SIGN.fullmatch(text) and re.search(r"-\s*\d+$", text):
+def _formula(line: Line, text: str) -> Entry | None:
+    """After `=`, a slip in a formula is a mistake. After a colon it is more likely prose."""
+    if re.fullmatch(rf"{_NAME}(?:(?<=-\d)|(?<=-\d\d)|\s*[:=]\s*-\s+\d+)", text):
         raise UserError("reader.unclear_sign")
-    if found and found["sign"] == "=":
-        entry = Entry(line, found["name"], _brackets(found["before"]))
-        return with_formula(entry, found[4], certain=True)
-    if _SEVERAL.fullmatch(text) and not is_furniture(text):
-        raise UserError("reader.several_numbers")
-    if found:
-        return with_formula(Entry(line, found["name"], _brackets(found["before"])), found[4])
-    return None
-
-
-def with_formula(entry: Entry, text: str, *, certain: bool = False) -> list[Entry] | None:
-    """`certain` says that an equals sign announced it, so a slip in it is a mistake, not prose."""
-    formula = re.sub(r"(?<=[\w)]) [xX] (?=[\w(])", " * ", text.strip().removesuffix("."))
-    if len(formula) > limits.VALUE_LENGTH:
-        if certain:
-            raise UserError("notation.too_long", limit=limits.VALUE_LENGTH)
+    found = _FORMULA.fullmatch(text)
+    if not found or is_furniture(found["name"]):
         return None
-    if DICE.search(formula):
-        return [replace(entry, formula=formula)] if certain else None
+    entry, certain = (
+        Entry(line, found["name"], before=brackets_in(found["before"])),
+        found[3] == "=",
+    )
+    formula = re.sub(r"(?<=[\w)]) [xX] (?=[\w(])", " * ", found[4].strip().removesuffix("."))
+    arithmetic = re.search(r"[+*×·]|\s[-/]\s|[-/]\d|\d[-/]|\bd[-S](?!\w)", formula) is not None
+    if certain and len(formula) > limits.VALUE_LENGTH:
+        raise UserError("notation.too_long", limit=limits.VALUE_LENGTH)
     if certain and "=" in formula:
         raise UserError("reader.two_formulas")
-    arithmetic = re.search(r"[+*×·]|\s[-/]\s|[-/]\d|\d[-/]|\bd[-S](?!\w)", formula) is not None
-    if not certain and (
-        _BONUS.fullmatch(formula) or not (arithmetic and re.search(LETTER, formula))
-    ):
+    if certain:
+        return replace(entry, formula=formula, doubtful=not (arithmetic or DICE.search(formula)))
+    if DICE.search(formula) or len(formula) > limits.VALUE_LENGTH or _PAIR.fullmatch(formula):
         return None  # "Botas: Sigilo +2" says what the boots do
-    return [replace(entry, formula=formula, doubtful=not (certain and arithmetic))]
-
-
-def _brackets(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, (found[1:-1].strip() for found in re.findall(_BRACKET, text))))
+    sums = arithmetic and re.search(LETTER, formula)
+    return replace(entry, formula=formula, doubtful=True) if sums else None

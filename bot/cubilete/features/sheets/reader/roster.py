@@ -1,115 +1,110 @@
 """A table with a character on each row and a trait in each column."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cubilete.features.sheets.reader import vocabulary
-from cubilete.features.sheets.reader.arms import read_weapon_list
-from cubilete.features.sheets.reader.cells import with_number
-from cubilete.features.sheets.reader.entries import Entry
-from cubilete.features.sheets.reader.lines import Line, skipping
-from cubilete.features.sheets.reader.naming import first_word
-from cubilete.features.sheets.reader.numbers import is_number, is_value
-from cubilete.features.sheets.reader.phrases import labelled, starts_with_pair
-from cubilete.features.sheets.reader.reading import Found
+from cubilete.features.sheets.reader.arms import read_weapons
+from cubilete.features.sheets.reader.findings import Entry, Found, Guide, skipping
+from cubilete.features.sheets.reader.numbers import add_value, is_value
+from cubilete.features.sheets.reader.phrases import named, pairs_in
 from cubilete.features.sheets.reader.rows import Row
-from cubilete.features.sheets.reader.tables import is_about_things
-from cubilete.language.text import fold
+from cubilete.features.sheets.reader.tables import is_about_things, number_columns, titles
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.sheet_data.names import checked_name
 
-_NOT_TRAITS = vocabulary.VALUE_COLUMN | vocabulary.OTHER_NUMBER_COLUMN
 _HEADING_WITHIN = 20
 
 
-def read_roster(rows: list[Row]) -> Iterator[Found] | None:
+def read_roster(rows: list[Row], guide: Guide) -> Iterator[Found] | None:
     """One character at a time, since a roster may hold 150,000 numbers."""
-    named = False
-    for at, heading in enumerate(rows[:_HEADING_WITHIN]):
-        word = first_word(heading.text)
-        if (named or word in vocabulary.COMMON_TRAITS) and starts_with_pair(heading.labelled_text):
+    for at, row in enumerate(rows[:_HEADING_WITHIN]):
+        if len(row.filled) > 1 and not any(map(is_value, row.filled)):
+            body = [other for other in rows[at + 1 :] if other.separator[0] == row.separator[0]]
+            if (names := _name_column(row, body, guide)) is not None:
+                return _read(rows, at, names, guide)
+        word, pairs = vocabulary.first_word(row.text), pairs_in(row.text[: limits.VALUE_LENGTH])
+        if word in vocabulary.CHARACTER or any(map(guide.knows, pairs)):
             break  # one character's sheet, whatever tables follow
-        named |= word in vocabulary.CHARACTER and len(heading.filled) == 1
-        names = _name_column(heading)
-        if names is not None and (columns := _trait_columns(heading, rows[at + 1 :], names)):
-            return _read(rows[:at], heading, rows[at + 1 :], names, columns)
     return None
 
 
-def _name_column(heading: Row) -> int | None:
-    words = [fold(cell) for cell in heading.cells]
-    if any(map(is_number, words)) or is_about_things(heading):
+def _name_column(heading: Row, body: list[Row], guide: Guide) -> int | None:
+    """None unless the table is a roster, plainly or by the user's word."""
+    words = titles(heading)
+    if words[0] in vocabulary.THINGS or any(map(str.isdigit, words[0])):
         return None
-    named = [at for at, word in enumerate(words) if word in vocabulary.CHARACTER]
-    if named:
-        return named[0]
-    # With no heading over the names, only familiar traits across the top show that it is a roster.
-    first = next((at for at, word in enumerate(words) if word), 0)
-    if not vocabulary.COMMON_TRAITS & set(words[first + 1 :]) or any(
-        map(str.isdigit, words[first])
+    numbers = [at for at in number_columns(heading, body) if words[at]]
+    headed = [at for at, word in enumerate(words) if word in vocabulary.CHARACTER]
+    others = [at for at in range(len(words)) if not any(is_value(r.cell(at)) for r in body[:9])]
+    names = [*headed, *(at for at in others if any(r.cell(at) for r in body[:9])), *others, -1][0]
+    # A second row of bare numbers is someone else, where a row of modifiers is not.
+    nameless = len(body) > 1 and all(map(str.isdecimal, body[0].filled + body[1].filled))
+    if not numbers or not (headed or nameless or body[0].cell(names)):
+        return None
+    cells = [cell for row in body if (cell := row.cell(names))]
+    traits = sum(map(guide.knows, cells))
+    if sum(guide.knows(words[at]) for at in numbers) > traits:
+        return names
+    if (
+        traits
+        or words[names] in vocabulary.SECTION | vocabulary.THINGS
+        or {"valor", "value"} & set(words)
     ):
         return None
-    return first - 1 if first and words[first] in vocabulary.COMMON_TRAITS else first
+    free = [at for at in numbers if words[at] not in vocabulary.VALUE]
+    adjacent = any(at + 1 in free for at in free)
+    if headed and adjacent and not is_about_things(heading):
+        return names
+    return names if (headed or adjacent) and len(cells) > 1 and guide.several(cells) else None
 
 
-def _trait_columns(heading: Row, body: list[Row], names: int) -> set[int]:
-    """The columns of numbers, or none if the table is really something else."""
-    body = [row for row in body if row.separator[0] == heading.separator[0]]
-    first_cells = {fold(row.cell(names)) for row in body}
-    if first_cells & vocabulary.COMMON_TRAITS or any(map(is_value, first_cells)):
-        return set()
-    body = [row for row in body if row.cell(names)]
-    columns: set[int] = set()
-    for row in body:
-        cells = enumerate(row.cells[: len(heading.cells)])
-        columns.update(at for at, cell in cells if at not in columns and is_value(cell))
-    columns = {at for at in columns if fold(heading.cells[at]) not in vocabulary.INDEX_COLUMN}
-    headings = {fold(heading.cells[at]) for at in columns}
-    if headings & vocabulary.COMMON_TRAITS:
-        return columns
-    adjacent = any(at + 1 in columns for at in columns)
-    return columns if adjacent and len(headings - _NOT_TRAITS) > 1 else set()
-
-
-def _read(
-    above: list[Row], heading: Row, body: list[Row], names: int, columns: set[int]
-) -> Iterator[Found]:
-    yield Found(skipped=[row.line for row in above])
-    labels = {at: labelled(heading.line, heading.cells[at]) for at in columns}
-    for row in body:
+def _read(rows: list[Row], start: int, names: int, guide: Guide) -> Iterator[Found]:
+    yield Found(skipped=[row.line.as_note() for row in rows[:start]])
+    heading = rows[start]
+    labels = _labels(heading)
+    for row in rows[start + 1 :]:
         name, found = row.cell(names), Found()
-        if (
-            row.line.cause
-            or fold(name) in vocabulary.TOTAL
-            or not name
-            or not any(map(is_value, row.cells))
-        ):
-            found.skipped.append(row.line)
+        if name and name == heading.cell(names):  # another table, or the next page's heading
+            heading, labels = row, _labels(row)
+        elif row.line.cause or vocabulary.is_furniture(name) or not any(map(is_value, row.cells)):
+            found.skip(row.line)
         else:
             with skipping(row.line, found.skipped):
-                if any(map(is_number, row.cells[len(heading.cells) :])):
+                if any(map(is_value, row.cells[len(heading.cells) :])):
                     raise UserError("reader.extra_cell")
-                found.name, found.title = checked_name(name), Line(row.line.number, name)
-                _read_character(heading, row, names, labels, found)
+                if not name:
+                    raise UserError("reader.no_name")
+                found.name, found.title = checked_name(name), row.line.part(name)
+                _read_cells(heading, row, names, labels, found, guide)
         yield found
 
 
-def _read_character(
-    heading: Row, row: Row, names: int, labels: dict[int, Entry | None], found: Found
+def _labels(heading: Row) -> list[Entry | None]:
+    cells = zip(heading.cells, titles(heading), strict=True)
+    return [named(heading.line, cell) if word else None for cell, word in cells]
+
+
+def _read_cells(
+    heading: Row, row: Row, names: int, labels: list[Entry | None], found: Found, guide: Guide
 ) -> None:
     for at, cell in enumerate(row.cells):
         if at == names or not cell.strip("-"):
             continue
-        entry = labels.get(at)
-        line = Line(row.line.number, f"{heading.cell(at)}: {cell}".removeprefix(": "))
+        entry = labels[at] if at < len(labels) else None
+        line = row.line.part(f"{heading.cell(at)}: {cell}".removeprefix(": "))
         if entry and cell.isdecimal() and len(cell) <= 3:  # nearly every cell
-            found.entries.append(Entry(line, entry.name, entry.brackets, int(cell)))
-        elif entry and is_value(cell):
-            with skipping(line, found.skipped):
-                found.entries.append(
-                    with_number(Entry(line, entry.name, entry.brackets), cell, found.skipped)
+            found.entries.append(Entry(line, entry.name, int(cell), before=entry.before))
+            continue
+        with skipping(line, found.skipped):
+            if entry and is_value(cell):
+                add_value(replace(entry, line=line), cell, found, guide)
+            elif entry and vocabulary.first_word(entry.name) in vocabulary.WEAPONS:
+                read_weapons(
+                    line.part(cell[: limits.PASTE_LENGTH]), found, guide, line.part(entry.name)
                 )
-        elif fold(heading.cell(at)) in vocabulary.WEAPONS and len(cell) <= limits.PASTE_LENGTH:
-            read_weapon_list(line, cell, found)
-        else:
-            found.skipped.append(line)
+            elif entry:
+                found.skip(line)
+            else:
+                found.skipped.append(line.as_note())

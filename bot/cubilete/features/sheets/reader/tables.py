@@ -1,70 +1,156 @@
-"""Tables with headings: of traits, of weapons, or of things that are neither."""
+"""Tables with a heading: of traits, of weapons, or of things that are neither."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from cubilete.features.sheets.reader import vocabulary
-from cubilete.features.sheets.reader.arms import WeaponColumns
-from cubilete.features.sheets.reader.cells import is_grid_row, read_grid_row
-from cubilete.features.sheets.reader.columns import Columns
-from cubilete.features.sheets.reader.numbers import is_number
-from cubilete.features.sheets.reader.phrases import starts_with_pair
-from cubilete.features.sheets.reader.reading import Found
+from cubilete.features.sheets.reader.arms import described, is_damage
+from cubilete.features.sheets.reader.findings import Found, Guide, skipping
+from cubilete.features.sheets.reader.lists import read_named
+from cubilete.features.sheets.reader.numbers import is_value, which_column
+from cubilete.features.sheets.reader.phrases import pairs_in
 from cubilete.features.sheets.reader.rows import LIST, Row
 from cubilete.language.text import fold
-from cubilete.model.errors import UserError
+
+_INDEX = re.compile(r"#|no?|num|index|(?:.*[_ ])?id|id[_ ].*")
+_TITLES = (
+    vocabulary.SECTION
+    | vocabulary.CHARACTER
+    | vocabulary.VALUE
+    | vocabulary.FIGURES
+    | vocabulary.THINGS
+)
+_REACH = dict.fromkeys(("si", "yes", "x", "true"), "ranged") | {"no": "melee", "false": "melee"}
 
 
-class Table(NamedTuple):
-    separator: str
-    read: Callable[[Row, Found], None]
-    used: bool = True
-    """The heading told us something, so it is not listed as skipped."""
-    recognised: bool = True
-    resumes: Callable[[Row], bool] = lambda _: False
-    """Whether it goes on with this row, after a blank line."""
-
-    def holds(self, row: Row) -> bool:
-        """A line of another shape is read as if the table were not there."""
-        if len(row.cells) < 2 or row.separator[0] != self.separator[0]:
-            return False
-        if is_grid_row(row):
-            return True
-        is_list = len(row.filled) > 1 and all(map(starts_with_pair, row.filled))
-        return self.recognised and not is_list and (row.separator != LIST or self.separator == LIST)
+def titles(heading: Row) -> list[str]:
+    """Its cells in their folded form. That of a column which only numbers the rows is empty."""
+    words = (fold(cell).rstrip(":.") for cell in heading.cells)
+    return ["" if _INDEX.fullmatch(word) else word for word in words]
 
 
-def table_under(row: Row, *, among_weapons: bool = False) -> Table | None:
-    """None unless the row is a table's heading."""
-    if len(row.filled) < 2 or any(map(is_number, row.filled)):
-        return None
-    columns = Columns.from_heading(row)
-    weapons = WeaponColumns.from_heading(row, among_weapons=among_weapons)
-    if weapons and (not columns or among_weapons or is_about_things(row)):
-        return Table(row.separator, weapons.read, resumes=weapons.fits)
-    if is_about_things(row):
-        return Table(row.separator, lambda row, found: found.skipped.append(row.line), used=False)
-    if columns:
-        return Table(row.separator, columns.read, resumes=lambda _: True)
-    wide = row.separator != LIST and len(row.cells) > 2 and all(row.cells[:3])
-    if wide and not re.search(r"[\d:=]", row.text):
-        return Table(row.separator, _read_first_number, used=False, recognised=False)
-    return None
+def is_titled(row: Row) -> bool:
+    return len(_TITLES.intersection(titles(row))) > 1
+
+
+def number_columns(heading: Row, body: list[Row]) -> list[int]:
+    columns: set[int] = set()
+    for row in body:
+        cells = enumerate(row.cells[: len(heading.cells)])
+        columns.update(at for at, cell in cells if at not in columns and is_value(cell))
+    return sorted(columns)
 
 
 def is_about_things(heading: Row) -> bool:
     """As `Arma | Daño`, `Objeto | Valor` and `Nombre | Peso | Precio` are."""
-    first, *others = [fold(cell).rstrip(":.") for cell in heading.filled] or [""]
-    figures = [word for word in others if word in vocabulary.FIGURES]
-    if first in vocabulary.WEAPONS or first in vocabulary.GEAR:
-        return bool(figures)
-    telling = (vocabulary.GOODS_FIGURES | vocabulary.DAMAGE).intersection(others)
-    return bool(telling) and len(figures) == len(others) and first not in vocabulary.SECTION
+    words = list(filter(None, titles(heading))) or [""]
+    figures = len(vocabulary.FIGURES.intersection(words))
+    plain = words[0] not in vocabulary.SECTION and vocabulary.FAMILIAR.isdisjoint(words)
+    return words[0] in vocabulary.THINGS or (
+        plain and figures > 0 and 2 * figures >= len(words) - 1
+    )
 
 
-def _read_first_number(row: Row, found: Found) -> None:
-    """Under `Rito;Poder;Duración`, the 15 of `Niebla;;15` is not the first number."""
-    if len(row.cells) > 2 and not row.cells[1] and is_number(row.cells[2]):
-        raise UserError("reader.which_column")
-    read_grid_row(row, found)
+def _is_heading(row: Row) -> bool:
+    if re.search(r"[\d=]", row.line.text) or not any(a and b for a, b in pairwise(row.cells)):
+        return False
+    likely = len(row.filled) > 2 or not _TITLES.isdisjoint(titles(row))
+    return is_titled(row) if row.separator == LIST else likely
+
+
+def body_under(rows: list[Row], at: int) -> list[Row]:
+    """The rows of the table that this one heads, if it heads one."""
+    heading, body = rows[at], list[Row]()
+    for row in map(rows.__getitem__, range(at + 1, len(rows) if _is_heading(heading) else 0)):
+        alike = row.separator[0] == heading.separator[0] and len(row.cells) > 1
+        is_list = all(any(pairs_in(cell[:80])) for cell in row.filled)
+        paused = row.after_blank and bool(body) and not any(map(is_damage, row.cells))
+        another = _is_heading(row) and (paused or not body or is_titled(row))
+        if not alike or is_list or another or (paused and is_about_things(heading)):
+            break
+        body.append(row)
+    return body
+
+
+def read_table(heading: Row, body: list[Row], found: Found, guide: Guide, *, armed: bool) -> None:
+    """`armed` says that it is under a weapons heading."""
+    words, things = titles(heading), is_about_things(heading)
+    names = [at for at, word in enumerate(words) if word in vocabulary.WEAPONS]
+    if armed or bool(names) + things + bool(vocabulary.DAMAGE & set(words)) > 1:
+        names += [at for at, word in enumerate(words) if word] or [0]
+        for row in body:
+            with skipping(row.line, found.skipped):
+                _read_weapon(heading, row, names[0], found)
+    elif things or (vocabulary.CHARACTER & set(words) and not vocabulary.VALUE & set(words)):
+        found.skipped += [row.line.as_note() if things else row.line for row in (heading, *body)]
+    else:
+        found.skipped += [] if _TITLES.issuperset(filter(None, words)) else [heading.line.as_note()]
+        for columns in _side_by_side(words, number_columns(heading, body)):
+            _read_traits(heading, body, columns, found, guide)
+
+
+def _read_weapon(heading: Row, row: Row, names: int, found: Found) -> None:
+    parts = []
+    for at, cell in enumerate(row.cells):
+        title = heading.cell(at).rstrip(":")
+        if fold(title).endswith(("distancia", "ranged")) and fold(cell) in _REACH:
+            parts.append(_REACH[fold(cell)])
+        elif at != names and cell.strip("-?"):
+            parts.append(f"{title}: {cell}".removeprefix(": "))
+    if not row.cell(names) or vocabulary.is_furniture(row.cell(names)):
+        found.skip(row.line)
+    else:
+        found.weapons.append(described(row.line, row.cell(names), parts, heading.line.number))
+
+
+@dataclass
+class _Columns:
+    name: int = -1
+    link: int = -1
+    numbers: list[int] = field(default_factory=list)
+    others: list[int] = field(default_factory=list)
+
+
+def _side_by_side(words: list[str], numbers: list[int]) -> list[_Columns]:
+    """Another table begins at each column of words that has numbers before and after it."""
+    tables, numeric = [_Columns()], set(numbers)
+    for at, (word, following) in enumerate(pairwise([*words, ""])):
+        last = tables[-1]
+        names_more = bool(last.numbers) and following in vocabulary.VALUE
+        if at in numeric:
+            last.numbers += [at] if word or last.name >= 0 else []
+        elif word in vocabulary.LINK and last.link < 0 <= last.name and not names_more:
+            last.link = at
+        elif last.name < 0 and (word or at + 1 in numeric):
+            last.name = at
+        elif word and last.numbers and at < numbers[-1]:
+            tables.append(_Columns(at))
+        elif words[last.name] in vocabulary.LINK and word in vocabulary.SECTION:
+            last.name, last.link = at, last.name
+        else:
+            last.others.append(at)
+    return tables
+
+
+def _read_traits(heading: Row, body: list[Row], own: _Columns, found: Found, guide: Guide) -> None:
+    words = titles(heading)
+    values = [at for at in own.numbers if words[at] in vocabulary.VALUE]
+    if len(values) != 1 or any(words[at] in ("total", "") for at in own.numbers):
+        values = own.numbers or own.others[:1] or [-1]
+    labels = {at: heading.cell(at) or str(at + 1) for at in values}
+    value = which_column(guide, "|".join(labels.values()), body[0].line.text, labels)
+    link = -1 if words[value] == "total" else own.link  # a total includes the attribute
+    columns = sorted({own.name, own.link, *own.numbers, *own.others})
+    for row in body:
+        line = row.line.part(" ".join(filter(None, map(row.cell, columns))))
+        name, cell, before = row.cell(own.name), row.cell(value), found.size
+        if any(map(str.isalpha, row.cell(link))) and is_value(cell):
+            cell += f" ({row.cell(link)})"
+        if name and cell:
+            read_named(line, name, [cell], found, guide)
+        elif line.text:
+            found.skip(line)
+        rest = [row.cell(at) for at in columns if at not in (own.name, value, link)]
+        if found.size > before and any([*rest, *row.cells[len(words) :]]):
+            found.skipped.append(row.line.as_note())

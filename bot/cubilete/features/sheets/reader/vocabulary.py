@@ -1,117 +1,78 @@
-"""Words that tell a sheet's furniture from its traits, in folded Spanish and English."""
+"""The few Spanish and English words that tell a sheet's furniture and prose from its traits."""
+
+import re
+from itertools import pairwise
+
+from cubilete.language.text import fold
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Labels and headings.
 CHARACTER = _words("nombre name personaje character pj pnj npc pc criatura creature")
-FIELD = _words("concepto concept jugador jugadora player fecha date campaña campaign fuente source")
-GEAR = _words(
-    """equipo equipment equipamiento inventario inventory objeto objetos item items gear posesiones
-    possessions pertenencias belongings mochila backpack tesoro treasure botin loot vehiculo
-    vehiculos vehicle vehicles"""
-)
-PROSE = (FIELD | GEAR) | _words(
-    """nota notas note notes historia history trasfondo background descripcion description
-    comentario comentarios comment comments aspecto appearance biografia biography tacticas
-    tactics"""
-)
-SKILLS_TOO = _words(
-    """historia history aspecto appearance trasfondo background equipo equipment tacticas tactics
-    vehiculo vehiculos vehicle vehicles"""
-)
-"""Those of the words above that are a trait when only a number follows."""
-TITLE = _words("ficha hoja sheet pagina page sesion session capitulo chapter")
-COLLECTION = _words(
-    """bestiario bestiary pnjs npcs personajes characters criaturas creatures enemigos enemies
-    monstruos monsters adversarios antagonistas encuentro encounter animales animals"""
-)
-TOTAL = _words("total totales subtotal suma sum")
 SECTION = _words(
     """atributo atributos attribute attributes habilidad habilidades skill skills rasgo rasgos
-    trait traits caracteristica caracteristicas stat stats combate combat secundarios derivados"""
+    trait traits caracteristica caracteristicas characteristics stat stats pericia pericias ability
+    abilities talentos combate combat derivados secundarios salvaciones saves saving cuerpo mente
+    fisico physical mental social"""
 )
-GROUP = SECTION | _words(
-    """talentos talents tecnicas conocimientos knowledge knowledges virtudes virtues pericias
-    competencias proficiencies capacidades aptitudes abilities characteristics estadisticas
-    salvaciones saves saving tiradas defensas defences defenses sentidos senses idiomas lenguas
-    languages disciplinas disciplines poderes powers magia magic hechizos conjuros spells ventajas
-    desventajas meritos merits trasfondos backgrounds especialidades ataques attacks acciones
-    actions fisico fisica fisicos fisicas physical mental mentales social sociales cuerpo body
-    mente mind espiritu spirit primarios primarias primary secundarias secondary derivadas derived
-    basicas basic generales general otros otras other datos valores perfil profile"""
-)
-"""Labels under which the names are the character's own traits."""
-
-# Traits that most games have.
-ATTRIBUTES = _words(
-    """agilidad fuerza destreza logica percepcion resistencia voluntad inteligencia carisma
-    constitucion sabiduria astucia vigor agility strength dexterity logic perception stamina
-    willpower intelligence charisma constitution wisdom wits
-    agi fue des log per res vol int car con sab pod tam str dex wis cha wil pow siz"""
-)
-LIFE = _words("vida pv pg pdv salud heridas golpes life hp health wounds")
-COMMON_TRAITS = (ATTRIBUTES - {"con", "per", "car", "log"}) | _words(
-    """pelea esquiva esquivar sigilo medicina iniciativa brawl dodge stealth medicine initiative"""
-)
-KNOWN_TRAITS = (ATTRIBUTES | LIFE | COMMON_TRAITS) | _words(
-    "armadura armour armor ca ac defensa defence defense movimiento movement move velocidad speed"
-)
-RATING = _words(
-    """terrible pobre malo mala mediocre normal regular bueno buena grande excelente enorme
-    fantastico epico legendario novato aprendiz experto maestro poor average fair good great superb
-    fantastic epic legendary novice trained expert master"""
-)
-DEGREES = _words("gran alta baja super buena mala great high low greater iron max maximum")
-AFTER_A_VALUE = RATING | _words(
-    """diminuto pequeño pequeña mediano mediana tiny small medium large huge años years kg kilos m
-    cm metros pies ft feet puntos points"""
-)
-
-# What gives a sentence away.
-ARTICLES = _words("el la los las un una unos unas su sus mi mis the an his her their my")
-JOINING = ARTICLES | _words(
-    """a al de del y o e en con por para que desde hasta es son tiene debe le se
-    of to in on at and or with for from since is are has owes was by"""
-)
-VERBS = _words(
-    """es son era fue esta estan tiene tienen tenia vive viven lleva llevan debe mide pesa cobra
-    gana cuesta trabaja duerme habla odia teme busca quiere puede suele sabe conoce ataca aparece
-    hay ver vease le se que cuando si pero porque is are was were has have had owes lives lived
-    works carries weighs costs speaks hates fears wants can knows appears born see he she it they
-    who when if but because"""
-) - {"fue", "ver", "see"}
-NUMBERED = _words(
-    """piso planta puerta portal numero nº habitacion sala celda anden pagina pag capitulo tomo
-    siglo dia ronda turno floor room apartment number page chapter day round turn version"""
-)
-ADDRESS = _words("calle avenida plaza paseo apartado street avenue")
-
-# The headings of a table with a trait on each row.
-INDEX_COLUMN = _words("# n no nº id num index") | {""}
-NAME_COLUMN = (SECTION | CHARACTER | _words("pericia talento aptitud ability")) - {
-    "combate",
-    "combat",
-}
-VALUE_COLUMN = _words(
-    "valor valores value values nivel level puntuacion score puntos points rango rank grado rating"
-)
-OTHER_NUMBER_COLUMN = TOTAL | _words(
-    "base bono bonus bonificador mod modificador modifier coste cost"
-)
-LINK_COLUMN = _words("link vinculo enlace atributo attribute")
-
-# Weapons and other things with figures of their own.
+GEAR = _words("equipo equipment inventario inventory objeto objetos item items gear posesiones")
+NOTES = GEAR | _words("nota notas note notes historia history trasfondo background descripcion")
+FURNITURE = _words("ficha hoja sheet pagina page sesion session total subtotal fecha date")
 WEAPONS = _words("arma armas weapon weapons armamento")
+THINGS = WEAPONS | GEAR
 DAMAGE = _words("daño dano damage dmg")
-WEAPON_VALUE = _words("habilidad skill valor value tirada roll ataque attack")
-GOODS_FIGURES = _words("peso weight precio price coste cost cantidad cant quantity qty unidades")
-WEAPON_FIGURES = GOODS_FIGURES | _words(
-    """alcance range iniciativa initiative municion ammo cargador balas cadencia rof precision
-    accuracy penetracion critico critical tipo type notas notes recarga reload manos hands bono
-    bonus"""
+FIGURES = DAMAGE | _words("alcance range peso weight precio price cantidad quantity")
+VALUE = _words("valor value nivel level puntuacion score puntos points rango rank grado rating")
+LINK = _words("link vinculo atributo attribute")
+
+LIFE = _words("vida pv pg pdv salud life hp health") | {"puntos de vida", "hit points"}
+INITIATIVE = _words("iniciativa inic ini initiative init")
+FAMILIAR = _words(
+    """agilidad fuerza destreza percepcion resistencia voluntad inteligencia carisma constitucion
+    agility strength dexterity perception intelligence charisma constitution wisdom
+    agi fue des per res vol int car con sab str dex wis cha pelea esquiva sigilo brawl dodge
+    stealth iniciativa initiative armadura armour armor defensa movimiento"""
 )
-FIGURES = WEAPON_FIGURES | DAMAGE | WEAPON_VALUE
-NOTHING = _words("ninguna ninguno nada no none nothing")
+"""What stands in for the template, at a table that has none."""
+
+_ARTICLES = _words("el la los las un una su sus mi the an his her their my")
+JOINING = _ARTICLES | _words(
+    "a al de del y o en con por para desde hasta of to in on at and or with for from by"
+)
+_VERBS = _words(
+    """es son era tiene tienen vive lleva debe mide pesa se le que cuando si
+    is are was has have owes lives he she it they who when if"""
+)
+_SKILL = re.compile(r"\w+(?:[aei]r|rse|ing|cion|ncia|miento|dura|dad|aje)|lucha|combate|armou?r")
+_MOST_WORDS = 6
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text[:120]))
+
+
+def first_word(text: str) -> str:
+    found = re.search(r"[^\W_]+", text)
+    return fold(found[0][:80]) if found else ""
+
+
+def is_furniture(name: str) -> bool:
+    """A title or a label of the sheet itself. `Hoja de Arturo` is, and `Hoja corta` is not."""
+    word, *rest = words_of(name) or [""]
+    if word in FURNITURE:
+        return not rest or rest[0] in JOINING or rest[0].isdigit()
+    return not rest and (word in CHARACTER or (word.startswith(("nota", "note")) and word in NOTES))
+
+
+def is_sentence(text: str) -> bool:
+    """`Vive en el piso` is, though `Montar a caballo`, `Saber de la calle` and `TS For` are not."""
+    text = text.partition("(")[0].strip()
+    words = words_of(text)
+    if not words or len(words) > _MOST_WORDS or not _VERBS.isdisjoint(words):
+        return True
+    if text.split()[-1] in JOINING or re.match(r"\w{2,}(?:ó|aba|aron)\b", text):
+        return True
+    inner = [word for before, word in pairwise(["", *words]) if before not in ("de", "of")]
+    return len(words) > 2 and not _ARTICLES.isdisjoint(inner) and not _SKILL.fullmatch(words[0])

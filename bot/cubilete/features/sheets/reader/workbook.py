@@ -1,4 +1,4 @@
-"""An xlsx workbook to rows of cells.
+"""An xlsx workbook to the rows of each worksheet.
 
 Its XML is streamed once, and only values are kept. openpyxl builds an object for every format and
 empty cell before giving a row, so that a few kilobytes can cost it many seconds and 100 MB.
@@ -11,17 +11,23 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
 from typing import NamedTuple
 from xml.parsers import expat
 
-from cubilete.features.sheets.reader.lines import Line
-from cubilete.features.sheets.reader.rows import MAX_CELL_LENGTH, MAX_CELLS, Row, limited, tidy_cell
+from cubilete.features.sheets.reader.findings import Line
+from cubilete.features.sheets.reader.rows import MAX_CELL_LENGTH, MAX_CELLS, MAX_ROWS, Row
+from cubilete.language.text import clean
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 
 _CHUNK = 1 << 15
 _DEEPEST = 50
+_MOST_PARTS = 5_000
+_MOST_ELEMENTS = 800_000
+_OTHER_DOCUMENTS = {"ppt": "pptx", "word": "docx"}
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LETTERS_TO_A_CELL = 20  # one shared text may fill any number of cells
 _PERCENT, _DATE = "%", "d"
 _BUILT_IN = {"9": _PERCENT, "10": _PERCENT} | {str(n): _DATE for n in (*range(14, 23), 45, 46, 47)}
@@ -48,14 +54,29 @@ class _Element(NamedTuple):
     text: str
 
 
-def workbook_rows(data: bytes) -> list[Row]:
-    """The rows of every visible worksheet, with formulas as Excel last worked them out."""
+def worksheets(data: bytes) -> dict[str, list[Row]]:
+    """The visible ones by name, with formulas as Excel last worked them out."""
+    with _opened(data) as book:
+        return book.worksheets()
+
+
+def without_pictures(data: bytes) -> bytes:
+    """The workbook with only the parts that `worksheets` reads."""
+    with _opened(data) as book, zipfile.ZipFile(small := io.BytesIO(), "w") as archive:
+        for path in book.admitted:
+            with book.archive.open(path) as part:
+                content = part.read(limits.UNPACKED_BYTES)
+            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
+    return small.getvalue()
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator["_Workbook"]:
     try:
+        if data.count(b"PK\x01\x02") > _MOST_PARTS:  # zipfile builds an object for each
+            raise UserError("reader.too_many_cells")
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile never unpacks more than a member declares, so the sizes can be trusted.
-            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-                raise UserError("reader.too_large_unpacked", limit=limits.UNPACKED_BYTES >> 20)
-            return limited(_Workbook(archive).rows())
+            yield _Workbook(archive)
     except _DAMAGED:
         raise UserError("reader.damaged_workbook") from None
 
@@ -99,31 +120,50 @@ def _elements(archive: zipfile.ZipFile, path: str, *tags: str) -> Iterator[_Elem
 class _Workbook:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
-        self.cells = 0
+        self.admitted: list[str] = []
+        self.size = self.elements = self.cells = self.rows = 0
+        self.strings: list[str] = []
+        self.formats: list[str] = []
         book = next(path for kind, path in self._related("").values() if kind == "officeDocument")
-        related = self._related(book)
-        parts = dict(related.values())
-        self.strings = (
-            list(self._strings(parts["sharedStrings"])) if "sharedStrings" in parts else []
-        )
-        self.formats = self._formats(parts["styles"]) if "styles" in parts else []
-        shown = (e.attributes for e in _elements(archive, book, "sheet"))
-        ids = (
-            v
-            for a in shown
-            if a.get("state", "visible") == "visible"
-            for k, v in a.items()
-            if k.endswith(":id")
-        )
-        self.sheets = list(dict.fromkeys(related[id_][1] for id_ in ids))
+        if kind := _OTHER_DOCUMENTS.get(book.partition("/")[0]):
+            raise UserError("reader.other_format", kind=kind)
+        related, present = self._related(book), set(archive.namelist())
+        self.shared = {
+            kind: self._admit(path)
+            for kind, path in dict(related.values()).items()
+            if kind in ("sharedStrings", "styles") and path in present
+        }
+        self.sheets: dict[str, str] = {}
+        for _, _, attributes, _ in _elements(archive, self._admit(book), "sheet"):
+            ids = [value for key, value in attributes.items() if key.endswith(":id")]
+            if ids and attributes.get("state", "visible") == "visible":
+                self.sheets[self._admit(related[ids[0]][1])] = attributes.get("name", "")
+
+    def _admit(self, path: str) -> str:
+        """Counts a part against the limits, which is far quicker than parsing it."""
+        if path in self.admitted:
+            return path
+        member = self.archive.getinfo(path)
+        # Only with these does zipfile never unpack more than a member declares.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(path)
+        self.size += member.file_size
+        if self.size > limits.UNPACKED_BYTES:
+            raise UserError("reader.too_large_unpacked", limit=limits.UNPACKED_BYTES >> 20)
+        with self.archive.open(member) as part:
+            while chunk := part.read(_CHUNK):
+                self.elements += chunk.count(b"<") - chunk.count(b"</")
+                if self.elements > _MOST_ELEMENTS:
+                    raise UserError("reader.too_many_cells")
+        self.admitted.append(path)
+        return path
 
     def _related(self, path: str) -> dict[str, tuple[str, str]]:
         """The kind and path of each part that this one refers to, by id."""
         folder, name = posixpath.split(path)
         found = {}
-        for element in _elements(
-            self.archive, posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"
-        ):
+        relations = self._admit(posixpath.join(folder, "_rels", f"{name}.rels"))
+        for element in _elements(self.archive, relations, "Relationship"):
             target = posixpath.normpath(posixpath.join(folder, element.attributes["Target"]))
             found[element.attributes["Id"]] = (
                 element.attributes["Type"].rpartition("/")[2],
@@ -137,7 +177,7 @@ class _Workbook:
         for element in _elements(self.archive, path, "si", "t"):
             if element.tag == "si":
                 _check_count(count := count + 1)
-                yield tidy_cell(text)
+                yield _unescaped(text)
                 text = ""
             elif element.parent != "rPh":  # a pronunciation
                 text = (text + element.text)[:MAX_CELL_LENGTH]
@@ -157,13 +197,21 @@ class _Workbook:
                 _check_count(len(kinds))
         return formats
 
-    def rows(self) -> Iterator[Row]:
-        for path in self.sheets:
-            last = -1
-            for number, cells, cause in self._filled_rows(path):
-                text = " | ".join(filter(None, cells))[:MAX_CELL_LENGTH]
-                yield Row(Line(number, text, cause), cells, "|", after_blank=number != last + 1)
-                last = number
+    def worksheets(self) -> dict[str, list[Row]]:
+        if "sharedStrings" in self.shared:
+            self.strings = list(self._strings(self.shared["sharedStrings"]))
+        if "styles" in self.shared:
+            self.formats = self._formats(self.shared["styles"])
+        return {clean(name): list(self._rows(path)) for path, name in self.sheets.items()}
+
+    def _rows(self, path: str) -> Iterator[Row]:
+        last = -1
+        for number, cells, cause in self._filled_rows(path):
+            self.rows += 1
+            _check_count(self.rows * MAX_CELLS // MAX_ROWS)
+            text = clean(" | ".join(filter(None, cells))[:MAX_CELL_LENGTH])
+            yield Row(Line(number, text, cause), cells, "|", after_blank=number != last + 1)
+            last = number
 
     def _filled_rows(self, path: str) -> Iterator[tuple[int, tuple[str, ...], UserError | None]]:
         cells: dict[int, str] = {}
@@ -171,7 +219,7 @@ class _Workbook:
         number, column, cause = 0, -1, None
         for _, tag, attributes, text in _elements(self.archive, path, "row", "c", "v", "t", "f"):
             if tag == "c":
-                column = _column(attributes["r"]) if "r" in attributes else column + 1
+                column = _column(attributes["r"]) if attributes.get("r") else column + 1
                 if "f" in held and not held.get("v") and attributes.get("t", "n") == "n":
                     cause, cells[column] = UserError("reader.uncalculated"), "=" + held["f"]
                 elif held and (shown := self._shown(attributes, held)):
@@ -179,7 +227,7 @@ class _Workbook:
                 _check_count(self.cells + len(cells))
                 held = {}
             elif tag == "row":
-                number, width = int(attributes.get("r", number + 1)), max(cells, default=-1) + 1
+                number, width = int(attributes.get("r") or number + 1), max(cells, default=-1) + 1
                 self.cells += width + sum(map(len, cells.values())) // _LETTERS_TO_A_CELL
                 _check_count(self.cells)
                 if cells:
@@ -195,13 +243,18 @@ class _Workbook:
         if kind == "b":
             return str(value == "1")
         if kind != "n" or not value:
-            return tidy_cell(value)
-        style, number = int(attributes.get("s", 0)), float(value)
+            return _unescaped(value)
+        style, number = int(attributes.get("s") or 0), float(value)
         shown_as = self.formats[style] if style < len(self.formats) else ""
         if shown_as == _DATE:
             return str(_DAY_ZERO + timedelta(days=min(abs(number), 1e6)))
         scaled = f"{number * 100 if shown_as else number:.10f}"
         return sys.intern(scaled.rstrip("0").rstrip(".") + shown_as)
+
+
+def _unescaped(text: str) -> str:
+    """A workbook writes a carriage return as `_x000D_`."""
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text).strip()
 
 
 def _column(reference: str) -> int:

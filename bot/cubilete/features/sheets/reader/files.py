@@ -1,0 +1,91 @@
+"""An uploaded file: its size, its kind, its encoding, and which of its worksheets is the sheet."""
+
+from pathlib import PurePath
+
+import chardet
+
+from cubilete.features.sheets.reader import vocabulary
+from cubilete.features.sheets.reader.findings import Guide
+from cubilete.features.sheets.reader.rows import Row
+from cubilete.features.sheets.reader.workbook import without_pictures
+from cubilete.language.i18n import Phrase
+from cubilete.language.text import fold, shorten
+from cubilete.model import limits
+from cubilete.model.errors import UserError, ask
+
+_SIGNATURES = {
+    b"%PDF": "PDF",
+    b"\x89PNG": "PNG",
+    b"\xff\xd8\xff": "JPEG",
+    b"GIF8": "GIF",
+    b"RIFF": "WebP",
+    b"\xd0\xcf\x11\xe0": "xls, doc",
+    b"{\\rtf": "RTF",
+    b"\x1f\x8b": "gzip",
+}
+_OTHER_KINDS = {"ods", "odt", "docx", "pptx", "zip", "numbers", "pages", "html", "htm", "xml"}
+# Unicode, and what Excel saves on Windows, on a Mac, and as "MS-DOS".
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "mac_roman", "cp850"),
+)
+_MOST_CHOICES = 20
+
+
+def check_size(name: str, size: int) -> None:
+    """Refuses a file by its name and size alone, before it is downloaded."""
+    kind = PurePath(name).suffix.lower()[1:]
+    if kind in _OTHER_KINDS:
+        raise UserError("reader.other_format", kind=kind)
+    limit = limits.WORKBOOK_BYTES if kind in ("xlsx", "xlsm") else limits.FILE_BYTES
+    if size > limit:
+        raise UserError("reader.too_large", limit=limit >> 20)
+
+
+def is_workbook(name: str, data: bytes) -> bool:
+    """Otherwise it is text, since whatever is neither is refused."""
+    for start, kind in _SIGNATURES.items():
+        if data.startswith(start):
+            raise UserError("reader.other_format", kind=kind)
+    check_size(name, len(data))
+    zipped = data.startswith(b"PK\x03")
+    if not zipped:
+        check_size("", len(data))
+    return zipped
+
+
+def cells_only(name: str, data: bytes) -> bytes:
+    """A workbook without the parts that are never read, and any other file as it is."""
+    return without_pictures(data) if is_workbook(name, data) else data
+
+
+def decode(data: bytes) -> str:
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    try:
+        return data.decode(found["encoding"] or "")
+    except (UnicodeDecodeError, LookupError):
+        raise UserError("reader.not_text") from None
+
+
+def chosen_worksheet(worksheets: dict[str, list[Row]], name: str, guide: Guide) -> str:
+    """The one called `name`, or the only one that looks like a sheet. Otherwise it asks."""
+
+    def likely(rows: list[Row]) -> bool:
+        words = (vocabulary.first_word(cell) for row in rows for cell in row.filled)
+        return any(word in vocabulary.CHARACTER or guide.knows(word) for word in words)
+
+    def numbered(rows: list[Row]) -> bool:
+        return any(any(map(str.isdigit, row.line.text)) for row in rows)
+
+    titles = [title for title, rows in worksheets.items() if numbered(rows)] or [*worksheets][:1]
+    found = [title for title in titles if fold(title) == fold(name)]
+    found = found or [title for title in titles if len(titles) == 1 or likely(worksheets[title])]
+    if len(found) == 1:
+        return found[0]
+    if not titles:
+        raise UserError("reader.nothing")
+    titles = list(dict.fromkeys([*found, *titles]))[:_MOST_CHOICES]
+    choices = {str(at): shorten(title or "?", 60) for at, title in enumerate(titles)}
+    return titles[int(ask(guide.answers, "reader.worksheet", Phrase("reader.worksheet"), choices))]

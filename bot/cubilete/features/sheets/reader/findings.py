@@ -1,0 +1,178 @@
+"""What the reader's steps hand to each other: lines, traits and weapons as they were written."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from cubilete.features.sheets.reader import vocabulary
+from cubilete.language.i18n import Phrase
+from cubilete.language.text import fold, shorten
+from cubilete.model.counters import Counter
+from cubilete.model.errors import Answers, UserError, ask
+from cubilete.model.lines import Lines, Weapon
+
+
+class Kind(Enum):
+    UNREAD = auto()
+    """It may have been meant as a trait or a weapon, so it is also offered for mending."""
+    NOTE = auto()
+    NOTICE = auto()
+    """No line of the text, but something that the report must say: its `cause`."""
+
+
+class Rank(IntEnum):
+    """How surely a title names a character. Markdown's headings are 1 to 6."""
+
+    NAME_LINE = 0
+    BOLD, CAPITALS, PLAIN, COLON, LABEL, UNTITLED = range(7, 13)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    text: str
+    cause: UserError | None = None
+    kind: Kind = Kind.UNREAD
+
+    def because(self, cause: UserError) -> "Line":
+        # A fresh error, since a raised one keeps every frame alive.
+        return Line(self.number, self.text, UserError(cause.key, **cause.values))
+
+    def part(self, text: str) -> "Line":
+        return Line(self.number, text)
+
+    def unread(self) -> "Line":
+        """With no number in it, it is only a note."""
+        return self if self.cause or re.search(r"\d", self.text) else self.as_note()
+
+    def as_note(self) -> "Line":
+        return Line(self.number, self.text, kind=Kind.NOTE)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A trait, or a saved roll if its formula holds dice."""
+
+    line: Line
+    name: str
+    number: int | None = None
+    formula: str | None = None
+    link: str | None = None
+    before: tuple[str, ...] = ()
+    """The brackets before its number. Those in `after` are more often remarks."""
+    after: tuple[str, ...] = ()
+    signed: bool = False
+    doubtful: bool = False
+    """The formula may be prose (`Raza: medio-elfo`), so it is no mistake if it does not bind."""
+    exact: bool = False
+    """We wrote it ourselves, so nothing is asked about it."""
+
+
+class WeaponEntry(NamedTuple):
+    line: Line
+    weapon: Weapon
+    ranged: bool | None = None
+    others: tuple[str, ...] = ()
+    """The rest of what is said of it. One of them may name its skill."""
+    among: int | None = None
+    """The list of weapons that it stands in, by the number of its first line."""
+
+
+@dataclass(frozen=True)
+class Guide:
+    """Who settles a doubt: the table's template, and then the person who is asked."""
+
+    answers: Answers
+    template: Lines
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return vocabulary.FAMILIAR | {fold(trait.name) for trait in self.template.traits}
+
+    def knows(self, name: str) -> bool:
+        return fold(name).rstrip(".:") in self._names
+
+    def choice(self, question: str, choices: str, /, **values: object) -> str:
+        """Asks `reader.QUESTION`, whose buttons are `reader.QUESTION_CHOICE`."""
+        key = f"reader.{question}"
+        labels = {choice: Phrase(f"{key}_{choice}", **values) for choice in choices.split()}
+        return ask(self.answers, key, Phrase(key, **values), labels)
+
+    def several(self, names: Iterable[str]) -> bool:
+        shown = shorten(", ".join(names), 200)
+        return self.choice("characters", "single several", names=shown) == "several"
+
+
+@dataclass(slots=True)
+class Found:
+    """What was read of one character, or of a part of one."""
+
+    name: str | None = None
+    title: Line | None = None
+    """The line that gave the name."""
+    rank: int = Rank.UNTITLED
+    whole: Line | None = None
+    """The one line of it all, where the name is a label: `Lobo: Fuerza 4, Morder 9`."""
+    entries: list[Entry] = field(default_factory=list)
+    weapons: list[WeaponEntry] = field(default_factory=list)
+    counters: list[tuple[Line, Counter]] = field(default_factory=list)
+    skipped: list[Line] = field(default_factory=list)
+    npc: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) + len(self.weapons) + len(self.counters)
+
+    def skip(self, line: Line) -> None:
+        self.skipped.append(line.unread())
+
+    def add(self, other: "Found") -> None:
+        self.entries += other.entries
+        self.weapons += other.weapons
+        self.counters += other.counters
+        self.skipped += other.skipped
+        self.npc |= other.npc
+
+    def add_line(self, line: Line, parts: "Found") -> None:
+        """A line of which nothing was read is kept as it was written."""
+        cause = next((part.cause for part in parts.skipped if part.cause), None)
+        if parts.size:
+            self.add(parts)
+        else:
+            self.skip(line.because(cause) if cause else line)
+
+    def lines(self) -> list[Line]:
+        """All of them, for when it is skipped whole."""
+        read = [*(e.line for e in self.entries), *(w.line for w in self.weapons)]
+        return [*filter(None, [self.title]), *read, *(c[0] for c in self.counters), *self.skipped]
+
+
+@contextmanager
+def skipping(line: Line, skipped: list[Line]) -> Iterator[None]:
+    """A mistake skips the line, and is kept as its cause."""
+    try:
+        yield
+    except UserError as error:
+        skipped.append(line.because(error))
+
+
+def refuse_mistakes(skipped: Iterable[Line]) -> None:
+    for line in skipped:
+        if line.cause and line.kind is Kind.UNREAD:
+            text = shorten(line.text, 80)
+            raise UserError("reader.at", line=line.number, text=text, cause=line.cause)
+
+
+def once_each(skipped: Iterable[Line]) -> list[Line]:
+    """In order, with the like parts of one line together."""
+    parts: dict[tuple[int, Kind, str], list[Line]] = {}
+    for line in sorted(skipped, key=lambda line: line.number):
+        parts.setdefault((line.number, line.kind, getattr(line.cause, "key", "")), []).append(line)
+    return [
+        replace(same[0], text=", ".join(dict.fromkeys(part.text for part in same)))
+        for same in parts.values()
+    ]

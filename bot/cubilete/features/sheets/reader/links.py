@@ -1,0 +1,156 @@
+"""Which attribute each skill adds: by its bracket, by the template, or by its speciality."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cubilete.features.sheets.reader.findings import Entry, Guide, Line, skipping
+from cubilete.language.i18n import Phrase
+from cubilete.language.text import fold, shorten
+from cubilete.model import limits
+from cubilete.model.errors import UserError, ask
+from cubilete.sheet_data.names import Names, without_bracket
+from cubilete.sheet_data.template import attributes_of
+from cubilete.sheet_data.traits import Traits
+
+_SHORTEST_PREFIX = 3
+_MOST_CHOICES = 19
+
+
+def linked(
+    entries: Sequence[Entry], onto: Traits, guide: Guide, skipped: list[Line]
+) -> list[Entry]:
+    """Each entry under its final name, with its link."""
+    settled = list(entries)
+    if any(e.before or e.after or len(e.name) > limits.NAME_LENGTH for e in entries):
+        brackets, settled = _Brackets(entries, onto, guide, skipped), []
+        for entry in entries:
+            with skipping(entry.line, skipped):
+                settled.append(brackets.settle(entry))
+    if onto:
+        settled = [_as_held(entry, onto) for entry in settled]
+    return _with_skills(_with_template(settled, onto, guide), onto, guide)
+
+
+class _Brackets:
+    def __init__(
+        self, entries: Sequence[Entry], onto: Traits, guide: Guide, skipped: list[Line]
+    ) -> None:
+        self.guide, self.skipped = guide, skipped
+        names = [*(trait.name for trait in onto), *(entry.name for entry in entries)]
+        self.traits = Names((name, name) for name in names)
+        self.attributes = Names((name, name) for name in attributes_of(guide.template.traits))
+        self.usual = {fold(trait.name): trait.link for trait in guide.template.traits}
+        self.uses = Counter(fold(entry.name) for entry in entries)
+        self.pairs = {(fold(e.name), fold(b)) for e in entries for b in e.before + e.after}
+        self.pointers = {bracket for name, bracket in self.pairs if not name.startswith(bracket)}
+
+    def settle(self, entry: Entry) -> Entry:
+        name, link = entry.name, entry.link
+        if len(name) > limits.NAME_LENGTH:
+            raise UserError("error.name_too_long", name=shorten(name, 80), limit=limits.NAME_LENGTH)
+        for bracket in entry.before + entry.after:
+            target = self._target(bracket, entry) if entry.formula is None and not link else None
+            if target and fold(target) != fold(entry.name):
+                link = bracket if "(" in bracket else target
+            elif target or fold(entry.name).startswith(fold(bracket).rstrip(".")):
+                continue  # its abbreviation
+            elif (
+                self._is_speciality(bracket, entry)
+                and len(name + bracket) + 3 <= limits.NAME_LENGTH
+            ):
+                name += f" ({bracket})"
+            else:
+                self.skipped.append(entry.line.as_note())
+        return replace(entry, name=name, link=link, before=(), after=())
+
+    def _is_speciality(self, bracket: str, entry: Entry) -> bool:
+        """After the number only one word is, unless it tells two traits apart."""
+        worded = bracket[0].isalpha() and not re.search(r"[()\[\]]", bracket)
+        needed = bracket in entry.before or self.uses[fold(entry.name)] > 1
+        return worded and (needed or bracket.isalpha())
+
+    def _target(self, bracket: str, entry: Entry) -> str | None:
+        key, name = fold(bracket), fold(entry.name)
+        if (key, name) in self.pairs:  # in "Canto 4 (Laúd), Laúd 3 (Canto)" neither is an attribute
+            return None
+        found = self._matching(bracket)
+        if name.startswith(key.rstrip(".")) and not (
+            key in self.pointers or self.attributes.matching(key) or self.traits.exact(key)
+        ):
+            return None
+        either = [] if found else re.split(r" ?/ ?| or? ", bracket)[:_MOST_CHOICES]
+        found = list(dict.fromkeys(found or (n for part in either for n in self._matching(part))))
+        if len(found) < 2 and not (found and either):
+            return found[0] if found else None
+        if not either and (usual := self.usual.get(name)) in found:
+            return usual
+        choices: dict[str, Phrase | str] = {fold(n): n for n in found[:_MOST_CHOICES]}
+        question = Phrase("reader.link", name=entry.name, bracket=shorten(bracket, 60))
+        answer = ask(
+            self.guide.answers,
+            f"reader.link.{key[:60]}",
+            question,
+            choices | {"-": Phrase("reader.link_none")},
+        )
+        return next((n for n in found if fold(n) == answer), None)
+
+    def _matching(self, bracket: str) -> list[str]:
+        typed = without_bracket(bracket).rstrip(".")
+        if not self.traits.exact(typed):  # people also write "(+Agilidad)" and "(Agilidad 4)"
+            typed = re.sub(r"^\+\s*|\s+\d+$", "", typed)
+        found = self.traits.exact(typed)
+        if not found and len(typed) >= _SHORTEST_PREFIX:
+            found = self.attributes.matching(typed) or self.traits.matching(typed)
+        return list({fold(without_bracket(name)): name for name in found}.values())
+
+
+def _as_held(entry: Entry, onto: Traits) -> Entry:
+    """A trait that the sheet has keeps its spelling and its link."""
+    held = [trait for trait in onto.names.exact(entry.name) if not trait.inherited]
+    if len(held) != 1:
+        return entry
+    link = entry.link or (held[0].link if entry.formula is None else None)
+    return replace(entry, name=held[0].name, link=link, exact=held[0].formula is None)
+
+
+def _with_template(entries: list[Entry], onto: Traits, guide: Guide) -> list[Entry]:
+    """A published skill may already include its attribute, so the template's link is asked for."""
+    usual = {fold(trait.name): trait.link for trait in guide.template.traits if trait.link}
+    bare = (e for e in entries if e.formula is None and not (e.link or e.exact))
+    links = (
+        {e.name: link for e in bare if (link := usual.get(fold(without_bracket(e.name))))}
+        if usual
+        else {}
+    )
+    names = {fold(entry.name) for entry in entries} if links else set()
+    links = {
+        n: link
+        for n, link in links.items()
+        if "(" not in n or fold(without_bracket(n)) not in names
+    }
+    if not links:
+        return entries
+    first = next(entry for entry in entries if entry.name in links)
+    values = {"name": first.name, "number": first.number, "link": links[first.name]}
+    if guide.choice("template", "add keep", **values) == "keep":
+        return entries
+    return [replace(e, link=e.link or links[e.name]) if e.name in links else e for e in entries]
+
+
+def _with_skills(entries: list[Entry], onto: Traits, guide: Guide) -> list[Entry]:
+    """In EXO, `Arma corta (pistola) 3` adds the skill `Arma corta` and that one's attribute."""
+    skills = {fold(t.name): (t.name, t.link) for t in onto if t.link and not t.inherited}
+    skills |= {fold(entry.name): (entry.name, entry.link) for entry in entries if entry.link}
+    result = []
+    for entry in entries:
+        skill = skills.get(fold(without_bracket(entry.name))) if "(" in entry.name else None
+        if skill and entry.formula is None and not (entry.link or entry.exact):
+            formula = f"{entry.number} + {skill[0]} + {skill[1]}"
+            values = {"name": entry.name, "number": entry.number, "formula": formula}
+            if guide.choice("speciality", "add keep", **values) == "add":
+                result.append(replace(entry, number=None, formula=formula))
+                continue
+        result.append(entry)
+    return result

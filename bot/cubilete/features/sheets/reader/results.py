@@ -1,0 +1,111 @@
+"""The reader's results: whole sheets, with whatever was not a trait or a weapon in their notes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from cubilete.features.sheets.reader import findings
+from cubilete.features.sheets.reader.binder import Bound, bind
+from cubilete.features.sheets.reader.findings import Found, Guide, Kind, Line, once_each, skipping
+from cubilete.language.text import fold, shorten
+from cubilete.model import limits
+from cubilete.model.counters import Counter
+from cubilete.model.errors import UserError
+from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.native import checked_counters, checked_notes
+from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.template import blank
+
+
+class Character(NamedTuple):
+    sheet: Portable
+    skipped: list[Line]
+    title: Line | None = None
+
+    def called(self, name: str) -> "Character":
+        """Under another name, which leaves the line that named it for the notes."""
+        unused = (
+            [self.title.as_note()]
+            if self.title and fold(name) != fold(self.sheet.name or "")
+            else []
+        )
+        return Character(replace(self.sheet, name=name), self.skipped).noting(unused)
+
+    def noting(self, lines: list[Line]) -> "Character":
+        sheet, skipped = with_notes(self.sheet, lines)
+        return Character(sheet, once_each([*self.skipped, *skipped]), self.title)
+
+
+class Reading(NamedTuple):
+    characters: list[Character]
+    notices: tuple[Line, ...] = ()
+    worksheet: str = ""
+    """The one that was read, of a workbook that has several."""
+
+    @property
+    def skipped(self) -> list[Line]:
+        """All that went to the notes, and what else the report must say."""
+        return once_each([*self.notices, *(line for c in self.characters for line in c.skipped)])
+
+
+def notice(key: str, **values: object) -> Line:
+    return Line(0, "", UserError(key, **values), Kind.NOTICE)
+
+
+def with_notes(sheet: Portable, lines: Iterable[Line]) -> tuple[Portable, list[Line]]:
+    """The sheet with these lines after its notes, and the lines with a notice if some were cut."""
+    skipped, held = once_each(lines), set(sheet.notes.splitlines())
+    texts = dict.fromkeys(line.text for line in skipped if line.text and line.text not in held)
+    notes = "\n".join([sheet.notes, *texts]).strip()
+    if len(notes) > limits.NOTES_LENGTH:
+        skipped.append(notice("reader.notes_cut", limit=limits.NOTES_LENGTH))
+    return replace(sheet, notes=checked_notes(shorten(notes, limits.NOTES_LENGTH))), skipped
+
+
+def set_on(sheet: Portable, found: Found, guide: Guide) -> Bound:
+    """The sheet keeps its name and its counters."""
+    sheet, changed, skipped = bind(found, sheet, guide)
+    for line, counter in found.counters:
+        cause = UserError(
+            "reader.counter", name=counter.name, value=counter.value, most=counter.maximum
+        )
+        skipped.append(line.because(cause))
+    if found.title and fold(found.name or "") != fold(sheet.name or ""):
+        skipped.append(found.title.as_note())
+    sheet, skipped = with_notes(sheet, skipped)
+    return Bound(sheet, changed, skipped)
+
+
+def gather(every: Iterable[Found], guide: Guide) -> Reading:
+    """Each as a new sheet. The first also keeps the lines that belong to none of them."""
+    characters: list[Character] = []
+    strays: list[Line] = []
+    lines: dict[str, int] = {}
+    empty = blank(guide.template)
+    for found in every:
+        character, key = _whole(found, empty, guide), fold(found.name or "")
+        if not (character.sheet.parts or character.sheet.counters):
+            strays += [*character.skipped, *([found.title.as_note()] if found.title else [])]
+        elif key in lines and found.title:
+            twice = UserError("reader.twice", name=found.name, line=lines[key])
+            strays += [line.because(twice) for line in found.lines()]
+        else:
+            lines[key] = found.title.number if found.title else 0
+            characters.append(character)
+        if len(characters) > limits.SHEETS:
+            raise UserError("sheet.too_many_in_file", limit=limits.SHEETS)
+    if not characters:
+        findings.refuse_mistakes(once_each(strays))
+        raise UserError("reader.nothing")
+    return Reading([characters[0].noting(strays), *characters[1:]])
+
+
+def _whole(found: Found, empty: Portable, guide: Guide) -> Character:
+    sheet, _, skipped = bind(found, empty, guide) if found.size else (empty, [], found.skipped)
+    counters: tuple[Counter, ...] = ()
+    for line, counter in found.counters:
+        with skipping(line, skipped):
+            counters = checked_counters((*counters, counter), sheet.weapons)
+    name = checked_name(found.name) if found.name else None
+    sheet = replace(sheet, name=name, npc=found.npc, counters=counters or None)
+    return Character(sheet, [], found.title).noting(skipped)
