@@ -80,12 +80,13 @@ def report(
     notices = (line.cause for line in skipped if line.kind is Kind.NOTICE and line.cause)
     body = parts.paragraphs(
         _not_understood(words, unread),
-        read,
+        parts.lines(bold(words.plain("sheet.understood")), read) if unread else read,
         _noted(words, noted),
         *(words.say(notice.key, **notice.values) for notice in notices),
         *notes,
     )
-    card = Card(words.say("sheet.understood"), body or words.say("sheet.empty"), tone=Tone.SUCCESS)
+    title = words.say("reader.not_understood" if unread else "sheet.understood")
+    card = Card(title, body or words.say("sheet.empty"), tone=Tone.SUCCESS)
     return Reply(headline, card, private=True)
 
 
@@ -96,7 +97,6 @@ def _not_understood(words: Words, lines: Sequence[Line]) -> Markup | None:
     ordered = sorted(lines, key=lambda n: (not n.cause, not any(map(str.isdigit, n.text))))
     more = len(lines) - _LISTED_LINES
     return parts.lines(
-        words.say("reader.not_understood"),
         *(_skipped_line(words, line) for line in ordered[:_LISTED_LINES]),
         words.say("sheet.more_skipped", lines=more) if more > 0 else None,
     )

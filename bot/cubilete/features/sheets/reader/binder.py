@@ -116,6 +116,8 @@ class _Binder:
         return Traits((trait for trait in made.values() if trait.name not in faults), values)
 
     def _trait(self, entry: Entry, trees: dict[str, Node]) -> Trait:
+        if not entry.name[0].isalpha():  # a pattern takes `²` for a letter
+            raise UserError("error.name_empty")
         if entry.number is not None:
             link = self.known.loose(entry.link) if entry.link else None
             return Trait(entry.name, checked_number(entry.number, entry.name), link=link)
