@@ -26,28 +26,28 @@ async def test_pasting_into_the_form(game):
         form, "**Atributos**\n- Agilidad: 4\nPelea 8 (agi)\nNotas: debe 50 a Deke"
     )
     assert "Pelea 8 🔗 Agilidad" in said.private
-    assert "Line 1: **Atributos**\nLine 4: Notas: debe 50 a Deke" in said.private
+    assert "In the notes: Notas: debe 50 a Deke" in said.private
     assert await reference(game.ana, "pelea") == 12
 
 
 async def test_a_mistake_in_the_form_loses_nothing(game):
-    said = await game.ana.submit(await game.ana("/sheet create name:Arturo"), "Pelea;8;4;12")
+    said = await game.ana.submit(await game.ana("/sheet create name:Arturo"), "Pelea;8,5")
     assert "Line 1" in said.refusal
     assert "No sheets" in await game.ana("/sheet list")
     await game.restart()
     form = await game.ana.press("Fix it")
-    assert typed_in(form) == "Pelea;8;4;12"
+    assert typed_in(form) == "Pelea;8,5"
     assert "You now play Arturo" in await game.ana.submit(form, "Pelea;8")
 
 
 async def test_a_bad_line_is_skipped_and_can_be_mended(game):
-    text = "Nombre: Arturo\nAgilidad 4, Altura: 1,78\nCréditos: 2500\nPelea;8;4;12"
+    text = "Nombre: Arturo\nAgilidad 4, Altura: 1,78\nCréditos: 2500\nPelea;8,5"
     said = await game.ana.submit(await game.ana("/sheet create name:Arturo"), text)
     assert "Line 2: Altura: 1,78 — 1,78 is not a whole number." in said.private
     assert "Line 1" not in said.private
     await game.restart()
     form = await game.ana.press("Mend the skipped lines")
-    assert typed_in(form) == "Altura: 1,78\nCréditos: 2500\nPelea;8;4;12"
+    assert typed_in(form) == "Altura: 1,78\nCréditos: 2500\nPelea;8,5"
     said = await game.ana.submit(form, "Créditos: 2500\nPelea 8 (agi)")
     assert "Updated Arturo" in said.private
     assert await reference(game.ana, "pelea") == 12
@@ -60,6 +60,7 @@ async def test_a_bad_line_is_skipped_and_can_be_mended(game):
 async def test_mending_and_setting_never_take_someone_elses_figures(game):
     text = "Fuerza 3\nCaballo: Fuerza 8, Agilidad 6\nArmas:\nColt 45\n\nOro 5000"
     await game.ana.submit(await game.ana("/sheet create name:Arturo"), text)
+    await game.ana.press("One character")
     form = await game.ana.press("Mend the skipped lines")
     await game.ana.submit(form, typed_in(form).replace("5000", "50"))
     assert "no traits" in (await game.ana("/sheet set traits:Potro: Fuerza 8, Agilidad 6")).refusal
@@ -68,7 +69,8 @@ async def test_mending_and_setting_never_take_someone_elses_figures(game):
 
 async def test_a_pasted_bestiary_is_saved_mended_and_replaced(table):
     marta, text = table.marta, "## Lobo\nFuerza 4, Morder 9,5\n## Oso\nFuerza 9\nOro 5000"
-    said = await marta.submit(await marta("/sheet create name:Fieras npc:true"), text)
+    await marta.submit(await marta("/sheet create name:Fieras npc:true"), text)
+    said = await marta.press("Several")
     assert "Imported 2 sheets" in said.private
     assert "“Fieras” was not used" in said.private
     form = await marta.press("Mend the skipped lines")
@@ -76,7 +78,8 @@ async def test_a_pasted_bestiary_is_saved_mended_and_replaced(table):
     await marta.submit(form, "Name: Lobo\nMorder 9\nName: Oso\nOro 50\nName: Arturo\nSigilo 1")
     assert await reference(marta, "Lobo.morder+Oso.oro+Arturo.sigilo") == 65
     assert "Lobo" not in await table.ana("/sheet list")
-    again = await marta("/sheet import", file=("b.md", text.replace("4", "6").encode()))
+    await marta("/sheet import", file=("b.md", text.replace("4", "6").encode()))
+    again = await marta.press("Several")
     assert "lose 2 traits: Morder, Oro" in again
     await marta.press("Replace")
     assert await reference(marta, "Lobo.fuerza") == 6
@@ -353,11 +356,11 @@ async def test_an_import_confirmed_late_never_overwrites_newer_values(table):
 
 async def test_a_mistake_in_the_edit_form_gives_the_text_back(table):
     assert (
-        "Line 1, `Nadar 3 4 5`: One"
-        in (await table.dani.submit(await table.dani("/sheet edit"), "Nadar 3 4 5")).refusal
+        "Line 1, `Nadar 3,5`: 3,5 is not"
+        in (await table.dani.submit(await table.dani("/sheet edit"), "Nadar 3,5")).refusal
     )
     form = await table.dani.press("Fix it")
-    assert typed_in(form) == "Nadar 3 4 5"
+    assert typed_in(form) == "Nadar 3,5"
     assert "Nadar 5" in await table.dani.submit(form, "Nadar 5")
 
 

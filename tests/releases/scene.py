@@ -118,7 +118,7 @@ async def _sheets(scene):
     scene.leave(await scene.press(form, "sheet.create", "Eva", "nada", "I"), "sheet.retry", "Eva")
     form = await scene("Ana", "/sheet edit character:Berta")
     scene.leave(form, "sheet.edit", "Ana", "Sigilo 4")
-    scene.leave(await scene.press(form, "sheet.edit", "Ana", "A 1 2 3"), "sheet.retry", "Ana")
+    scene.leave(await scene.press(form, "sheet.edit", "Ana", "A 1,5"), "sheet.retry", "Ana")
     question = await scene("Ana", "/sheet import", file=upload("Berta.txt", "Sigilo 5"))
     scene.leave(question, "sheet.import", "Ana")
 
