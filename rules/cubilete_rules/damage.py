@@ -9,7 +9,9 @@ from types import MappingProxyType
 from cubilete_rules import notation, sombra
 from cubilete_rules.dice import Die, system_die
 from cubilete_rules.notation import NotationError, Problem
+from cubilete_rules.notation.bounds import bounds
 from cubilete_rules.notation.parser import NameReader
+from cubilete_rules.notation.tree import total_of
 
 __all__ = [
     "HOUSE_TYPES",
@@ -70,7 +72,7 @@ class Dealt:
     faces: tuple[int, ...]
     working: str
     maximum: int | None
-    """The total with every die on its highest face, if it has one."""
+    """The highest total possible, if there is one."""
 
 
 def type_of(text: str) -> str | None:
@@ -124,8 +126,16 @@ def roll(
         {_HIGH: throw.high_damage, _LOW: throw.low_damage, _SHADOW: throw.shadow} if throw else {}
     )
     [result] = notation.roll(damage.expression, die=die, values={**values, **dice})
-    maximum = None
-    with suppress(NotationError):  # dice that explode have none
-        highest = {**values, **dict.fromkeys(dice, 10)}
-        maximum = notation.roll(damage.expression, die=lambda sides: sides, values=highest)[0].total
-    return Dealt(max(result.total or 0, 0), result.faces, result.working, maximum)
+    return Dealt(max(result.total or 0, 0), result.faces, result.working, _maximum(damage, values))
+
+
+def _maximum(damage: Damage, values: Mapping[str, int]) -> int | None:
+    extremes = [
+        (high, low, shadow) for high, low in ((10, 10), (10, 1), (1, 1)) for shadow in (1, 10)
+    ]
+    throws = [dict(zip((_HIGH, _LOW, _SHADOW), faces, strict=True)) for faces in extremes]
+    total, highest = total_of(damage.expression), []
+    for throw in throws if damage.uses_throw else throws[:1]:
+        with suppress(NotationError):  # dice that explode have none
+            highest += [bounds(total, {**values, **throw})[1]] if total else []
+    return max(highest, default=None)

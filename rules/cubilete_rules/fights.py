@@ -3,6 +3,7 @@
 docs/rules.md says which of these rules come from the sources and which are our rulings.
 """
 
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 from cubilete_rules import dsharp, sombra
@@ -15,8 +16,12 @@ __all__ = [
     "Health",
     "Location",
     "after_armour",
+    "armour_on",
+    "bullets",
     "dsharp_hits",
+    "healed",
     "health",
+    "later_action_penalty",
     "location",
     "sombra_hits",
 ]
@@ -76,8 +81,27 @@ def dsharp_hits(attack: dsharp.Roll, against: dsharp.Roll | int = UNOPPOSED_DIFF
     return dsharp.combat(attack, against).winner is Winner.FIRST
 
 
+def later_action_penalty(nth: int, coordination: int = 0) -> int:
+    """In Sombra, for the `nth` bullet or action after the first."""
+    return max(5 * nth - coordination, 1) if nth > 0 else 0
+
+
+def bullets(burst: int, left: int | None, targets: int) -> list[int]:
+    """Which target each bullet goes to, counting from 0. `left` is None with no ammunition."""
+    return [shot % targets for shot in range(burst if left is None else min(burst, left))]
+
+
+def armour_on(pieces: Iterable[tuple[Collection[Location], int]], place: Location | None) -> int:
+    """The highest of those that cover the place. A piece that names no place covers them all."""
+    return max([0, *(value for places, value in pieces if not places or place in places)])
+
+
+def healed(rolled: int) -> int:
+    return max(rolled, 0)
+
+
 def after_armour(damage: int, armour: int) -> int:
-    return max(damage - armour, 0)
+    return max(damage - max(armour, 0), 0)
 
 
 def health(taken: int, life: int | None) -> Health:

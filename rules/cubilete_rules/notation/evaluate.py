@@ -26,7 +26,7 @@ from cubilete_rules.notation.tree import (
 )
 from cubilete_rules.results import Outcome
 
-_OPERATORS: dict[str, Callable[[int, int], int]] = {
+OPERATORS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -104,7 +104,7 @@ class _Throw:
             return 0
         if symbol == "/" and right == 0:
             raise NotationError(Problem.DIVISION_BY_ZERO)
-        value = _OPERATORS[symbol](left, right)
+        value = OPERATORS[symbol](left, right)
         if abs(value) > MAX_NUMBER:
             raise NotationError(Problem.TOO_LARGE, limit=MAX_NUMBER)
         return value
