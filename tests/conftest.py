@@ -1,3 +1,6 @@
+from cubilete.store.sqlite import file as sqlite_file
+from cubilete.store.address import parse_address
+import shutil
 import logging
 import os
 import sys
@@ -40,9 +43,19 @@ def database_url(request):
     return request.getfixturevalue(f"{request.param}_url")
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """Copying an empty database is far quicker than migrating one for each conversation."""
+    path = tmp_path_factory.mktemp("empty") / "cubilete.db"
+    sqlite_file.migrate(path)
+    return path
+
+
 @pytest.fixture
-async def game(database_url, caplog):
+async def game(database_url, migrated, caplog):
     """A server in simcord. Any error that the bot only logs fails the test too."""
+    if database_url.startswith("sqlite"):
+        shutil.copy(migrated, parse_address(database_url))
     async with open_game(database_url) as opened:
         yield opened
     errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]

@@ -1,3 +1,4 @@
+from cubilete.model.routes import Draft
 import ast
 import inspect
 import re
@@ -50,7 +51,7 @@ def test_every_key_in_the_source_exists():
     )
     keys |= {command.description_key for command in COMMANDS.values()}
     keys |= {o.description_key for command in COMMANDS.values() for o in command.options}
-    assert keys - {*ENGLISH, *HANDLERS, "sheet.txt"} == set()
+    assert keys - {*ENGLISH, *HANDLERS, *(d.kind for d in Draft.__subclasses__()), "sheet.txt"} == set()
 
 
 def test_every_sentence_is_given_its_slots():

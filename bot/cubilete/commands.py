@@ -1,14 +1,17 @@
 """Every feature's commands and routes, joined. Both front ends are built from these."""
 
 from cubilete.features.attacks import commands as attacks
+from cubilete.features.campaigns import commands as campaigns
 from cubilete.features.conditions import commands as conditions
 from cubilete.features.contests import commands as contests
 from cubilete.features.counters import commands as counters
 from cubilete.features.help import commands as help_
 from cubilete.features.history import commands as history
+from cubilete.features.journal import commands as journal
 from cubilete.features.odds import commands as odds
 from cubilete.features.party import commands as party
 from cubilete.features.privacy import commands as privacy
+from cubilete.features.recap import commands as recap
 from cubilete.features.requests import commands as requests
 from cubilete.features.rolls import commands as rolls
 from cubilete.features.sheets import commands as sheets
@@ -22,8 +25,11 @@ _FEATURES = (
     contests,
     requests,
     sheets,
+    campaigns,
     tables,
     history,
+    recap,
+    journal,
     odds,
     counters,
     turns,

@@ -7,13 +7,14 @@ from sqlalchemy import text
 from cubilete.model.reply import Form
 from tests.releases.seats import Seats, replies
 
+_PLAYED = "owner_id IS NOT NULL AND deleted_at IS NULL"
 _COUNTS = {
     "rolls": "SELECT count(*) FROM rolls",
     "hidden rolls": "SELECT count(*) FROM rolls WHERE visibility <> 'public'",
     "open contests": "SELECT count(*) FROM contests WHERE state = 'open'",
     "open requests": "SELECT count(*) FROM requests WHERE state = 'open'",
-    "players' sheets": "SELECT count(*) FROM sheets WHERE owner_id IS NOT NULL",
-    "their edits": "SELECT sum(version) FROM sheets WHERE owner_id IS NOT NULL",
+    "players' sheets": f"SELECT count(*) FROM sheets WHERE {_PLAYED}",
+    "their edits": f"SELECT sum(version) FROM sheets WHERE {_PLAYED}",
     "counted": "SELECT sum(value) FROM counters",
     "turn": 'SELECT sum("current") FROM turn_orders',
 }

@@ -32,6 +32,12 @@ def restore(db, rows):
             for row in rows[table.name]
         ]
         db.execute(insert(table), typed)
-        if db.dialect.name == "postgresql" and table.name in ("sheets", "counters", "drafts"):
+        if db.dialect.name == "postgresql" and table.name in (
+            "sheets",
+            "counters",
+            "drafts",
+            "entries",
+            "changes",
+        ):
             sequence = func.pg_get_serial_sequence(table.name, "id")
             db.execute(select(func.setval(sequence, func.max(table.c.id) + 100)))

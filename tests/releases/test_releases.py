@@ -28,7 +28,12 @@ MEANT_TO_DIFFER = {("r0001", "privacy.forget:200:8"): {"rolls": -8}}
 MIGRATED = (
     "draft(sheet.import) needs",
     "draft(track.undo)",
-    "route system 1 is",  # only its name
+    "rolls.attack.hit.changes",
+    "turn_orders.trail",
+    # Only these fields' names.
+    "route system 1 is",
+    "route track.blows 0 is",
+    "route track.undo 0 is",
 )
 
 

@@ -3,7 +3,7 @@
 import re
 
 EPHEMERAL = 64
-RADIOS = 21
+SELECT, RADIOS, CHECKBOXES = 3, 21, 22
 
 
 def within(text, most, least=0):
@@ -68,7 +68,7 @@ def _check_form(form):
         box = label["component"]
         within(box.get("placeholder"), 100)
         if "options" in box:
-            assert len(box["options"]) in (range(2, 11) if box["type"] == RADIOS else range(1, 26))
+            assert len(box["options"]) in (range(2, 11) if box["type"] != SELECT else range(1, 26))
             _check_component(box)
         else:
             within(box.get("value"), min(box["max_length"], 4000))

@@ -22,4 +22,5 @@ async def counters(game, character, at=None):
 
 async def attack_from_board(player, target=None, weapon=None, dice=(), at=None, label="Attack"):
     form = await player.press(label, at=at)
-    return await player.submit(form, *[weapon, target][-len(form.choices) :], dice=dice)
+    armed = form.form["components"][0]["label"] in ("Weapon", "Arma")
+    return await player.submit(form, *([weapon] if armed else []), target, dice=dice)

@@ -54,6 +54,8 @@ class Cost:
     typed: int = 0
     messages: int = 0
     """New public ones."""
+    forms: int = 0
+    refusals: int = 0
 
 
 class Game:
@@ -144,6 +146,7 @@ class Game:
         self._checked = len(requests)
         for message in filter(None, [result.response, *result.followups]):
             said.files |= {file.filename: await file.read() for file in message.attachments}
+        self.cost.refusals += bool(said.refusal)
         assert "went wrong" not in said or self.expected_errors
         assert not SECRETS.search(said.public), said
         await self.check_for_secrets(by, said.all_that_was_sent)
@@ -223,18 +226,26 @@ class Player:
         caller = Caller(Person(self.id, self.actor.name), place, "en-US")
         return await self.game.bot.engine.press(caller, custom_id, values)
 
-    async def submit(self, shown, *values, dice=()):
-        """Fields that are not given, or None, stay as they came. Choices go by their label."""
+    async def submit(self, shown, *values, dice=(), fields=None):
+        """Fields that are not given, or None, stay as they came. Choices go by their label, and
+        several in a list. `fields` gives values by how their fields' labels start."""
         boxes = [label["component"] for label in shown.form["components"]]
+        labels = [label["label"] for label in shown.form["components"]]
+        values = list(values) + [None] * (len(boxes) - len(values))
+        for start, value in (fields or {}).items():
+            values[next(at for at, label in enumerate(labels) if label.startswith(start))] = value
         entered = {
             box["custom_id"]: _entered(box, value) for box, value in zip_longest(boxes, values)
         }
         entered = {custom_id: value for custom_id, value in entered.items() if value is not None}
         given = [box for box, value in zip(boxes, values, strict=False) if value is not None]
         self.game.cost.typed += sum("options" not in box for box in given)
-        self.game.cost.taps += 1 + sum(
-            1 if box["type"] == discord_limits.RADIOS else 2 for box in given if "options" in box
-        )
+        for box, value in zip(boxes, values, strict=True):
+            if value is not None and "options" in box:
+                picks = len(value) if isinstance(value, list) else 1
+                self.game.cost.taps += picks + (box["type"] == discord_limits.SELECT)
+        self.game.cost.taps += 1
+        self.game.cost.forms += 1
         return await self.game.act(self.actor.submit_modal(shown.result, entered), dice, self)
 
     async def history(self, at=None):
@@ -244,10 +255,13 @@ class Player:
 def _entered(box, value):
     if "options" not in box:
         return box.get("value") or "" if value is None else value
-    picked = [
-        o for o in box["options"] if (o["label"].startswith(value) if value else o.get("default"))
-    ]
-    assert picked or not value, box["options"]
+    options = box["options"]
+    picked = [o for o in options if o.get("default")]
+    if value:
+        wanted = value if isinstance(value, list) else [value]
+        found = [[o for o in options if o["label"].startswith(start)] for start in wanted]
+        assert all(found), options
+        picked = [matches[0] for matches in found]
     if not picked:
         return None
-    return picked[0]["value"] if box["type"] == discord_limits.RADIOS else [picked[0]["value"]]
+    return picked[0]["value"] if box["type"] == discord_limits.RADIOS else [o["value"] for o in picked]

@@ -11,7 +11,7 @@ APPLICATION = 900 << 22
 WHEN = "2026-01-01T00:00:00+00:00"
 MANAGE_CHANNELS = 1 << 4
 USE_EXTERNAL_APPS = 1 << 50
-SELECT = 3
+SELECT, CHECKBOXES = 3, 22
 _EPOCH_MS = 1_420_070_400_000
 _serial = itertools.count()
 
@@ -201,6 +201,6 @@ def _filled(field, value):
         if (option.get("default") if value is None else value in (option["label"], option["value"]))
     ]
     assert picked or not value, f"the form does not offer {value!r}"
-    if field["type"] == SELECT:
+    if field["type"] in (SELECT, CHECKBOXES):
         return sent | {"values": picked}
     return sent | {"value": picked[0] if picked else None}

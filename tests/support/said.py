@@ -81,6 +81,15 @@ class Said:
         return [[option["label"] for option in box["options"]] for box in boxes if "options" in box]
 
     @property
+    def fields(self):
+        """Each field of the form by its label, as what it starts with."""
+        boxes = {label["label"]: label["component"] for label in self.form["components"]}
+        return {
+            label: [o["label"] for o in box["options"] if o.get("default")] if "options" in box else box.get("value")
+            for label, box in boxes.items()
+        }
+
+    @property
     def pings(self):
         return [int(id_) for m in self.messages for id_ in m["allowed_mentions"].get("users", [])]
 

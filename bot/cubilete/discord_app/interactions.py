@@ -125,5 +125,5 @@ def pressed(interaction: discord.Interaction) -> tuple[str, list[str]]:
 
 
 def _entered(field: Mapping[str, Any]) -> str:
-    """Text boxes and radios send a `value`, and selects a list of `values`."""
-    return field.get("value") or next(iter(field.get("values") or ()), "")
+    """Text boxes and radios send a `value`, and selects and checkboxes a list of `values`."""
+    return field.get("value") or "\n".join(field.get("values") or ())

@@ -27,6 +27,7 @@ COLOURS = {
 FORM_SERIAL = "#"
 """Parts a form's route from what makes its id unique."""
 _RADIOS = range(2, 11)
+_IN_A_ROW = 5
 _CONTENT, _TITLE, _BODY, _EMBEDS = 2_000, 256, 4_096, 6_000
 
 
@@ -120,6 +121,7 @@ def _embeds(cards: list[Card]) -> list[discord.Embed]:
 
 def _view(reply: Reply, channel_id: int) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
+    row, filled = len(reply.menus), 0
     for menu in reply.menus:
         options = [
             discord.SelectOption(label=_cut(c.label, 100), value=c.value) for c in menu.choices
@@ -129,10 +131,13 @@ def _view(reply: Reply, channel_id: int) -> discord.ui.View:
             discord.ui.Select(custom_id=custom_id, placeholder=menu.placeholder, options=options)
         )
     for button in reply.buttons:
+        if filled == _IN_A_ROW or (filled and button.new_row):
+            row, filled = row + 1, 0
+        filled += 1
         custom_id = button.route.to_id(channel_id)
         view.add_item(
             discord.ui.Button(
-                label=_cut(button.label, 80), style=_style(button), custom_id=custom_id
+                label=_cut(button.label, 80), style=_style(button), custom_id=custom_id, row=row
             )
         )
     # A stopped view is sent but not remembered. Presses arrive through `on_interaction` instead,
@@ -175,7 +180,16 @@ def _picker(field: Field, custom_id: str) -> discord.ui.Item[Any]:
         {"label": _cut(c.label, 100), "value": c.value, "default": c.value == field.value}
         for c in field.choices
     ]
-    if len(choices) in _RADIOS:
+    if field.several and len(choices) in _RADIOS and not field.folded:
+        boxes = [discord.CheckboxGroupOption(**choice) for choice in choices]
+        return discord.ui.CheckboxGroup(
+            custom_id=custom_id,
+            options=boxes,
+            required=field.required,
+            min_values=int(field.required),
+            max_values=len(boxes),
+        )
+    if len(choices) in _RADIOS and not field.folded:
         radios = [discord.RadioGroupOption(**choice) for choice in choices]
         return discord.ui.RadioGroup(custom_id=custom_id, options=radios, required=field.required)
     options = [discord.SelectOption(**choice) for choice in choices]
@@ -184,4 +198,5 @@ def _picker(field: Field, custom_id: str) -> discord.ui.Item[Any]:
         options=options,
         required=field.required,
         min_values=int(field.required),
+        max_values=len(options) if field.several else 1,
     )

@@ -10,9 +10,9 @@ from typing import TypeVar
 from cubilete.framework.heavy import HeavyWork
 from cubilete.language.i18n import Phrase, Words, language_of
 from cubilete.model.errors import Answers, UserError, ask
-from cubilete.model.reply import Answer
+from cubilete.model.reply import Answer, Reply
 from cubilete.model.tables import Person, Place, Viewer
-from cubilete.store import Connection, Store, tables, upkeep
+from cubilete.store import Connection, Store, journal, tables, upkeep
 from cubilete_rules import Die, system_die
 
 T = TypeVar("T")
@@ -67,6 +67,8 @@ class Context:
         self.channel = caller.place.channel_id
         self.table = tables.find(db, caller.place)
         self.words = caller.words(self.table.language)
+        self.entry_id: int | None = None
+        """The journal's entry for this unit of work, once it has changed something."""
         self._gms: dict[int, str] | None = None
 
     @property
@@ -75,6 +77,13 @@ class Context:
         if self._gms is None:
             self._gms = tables.gms_of(self.db, self.table.id)
         return self._gms
+
+    def close_entry(self) -> None:
+        """For a press that answers a question and then acts: undoing the act keeps the answer."""
+        self.entry_id = None
+
+    def forget_gms(self) -> None:
+        self._gms = None
 
     @property
     def is_gm(self) -> bool:
@@ -147,10 +156,21 @@ class Job:
                 upkeep.claim(db, self.caller.interaction_id, ctx.now)
             if self.before_write:
                 self.before_write(ctx)
-            return work(ctx)
+            result = work(ctx)
+            if ctx.entry_id and isinstance(result, Reply) and result.all_private:
+                journal.keep_private(db, ctx.entry_id)
+            return result
 
         within = None if everywhere else self.caller.place.root_id
         return await self.services.store.write(once, within=within, by=self.caller.person.id)
+
+    async def write_ahead(self, work: Callable[[Context], T]) -> T:
+        """A piece of a large write, which shows nothing until `write` has finished it."""
+        store, caller = self.services.store, self.caller
+        async with self.step():
+            return await store.write(
+                lambda db: work(self._context(db)), within=caller.place.root_id, by=caller.person.id
+            )
 
     def heavy(self, *, in_steps: bool = False) -> AbstractAsyncContextManager[None]:
         """Held for an import or the like. A user's second is refused at once.

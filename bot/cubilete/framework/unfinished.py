@@ -92,7 +92,7 @@ def put(ctx: Context, question: QuestionError, stopped: Unfinished) -> Reply:
         Button(label, Chosen(draft_id, token(value)), primary=True)
         for value, label in labels.items()
     ]
-    if len(buttons) == 1:
+    if "yes" in labels:
         buttons.append(Button(words.plain("button.cancel"), questions.Dismiss(draft_id)))
     text = words.say(question.text.key, **question.text.values)
     return Reply(text, buttons=tuple(buttons), private=True)

@@ -26,9 +26,12 @@ class Strike:
     values: tuple[tuple[str, int], ...] = ()
     """The attacker's traits that the damage names."""
     needs_consent: bool = False
-    """A player is attacking another player's character."""
+    """A player is attacking another's character, or attacking from outside the fight."""
     step: int = 0
     """The turn in which it was declared, if there was a fight."""
+    ranged: bool = False
+    armour: tuple[tuple[Location | None, int], ...] = ()
+    """The target's on each place, while a blow waits for its defence."""
 
 
 class Landing(StrEnum):
@@ -57,8 +60,10 @@ class Hit:
     """The weapon's, while a critical may still claim it."""
     maximised: bool = False
     corrected: bool = False
-    changes: tuple[tuple[int, int], ...] = ()
-    """Each counter's id and what was added to it, which is all that Undo reverses."""
+    failed: bool = False
+    """Its formula gave no number with these dice, so it does nothing until it is corrected."""
+    armour_before: int | None = None
+    """What the armour was when the attack was declared, if it has changed since."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +75,13 @@ class Attack:
     contest: int | None = None
     step: int = 0
     hit: Hit | None = None
+    strike: Strike | None = None
+    """For correcting it. A view has none."""
+    spare_faces: tuple[int, ...] = ()
+    """The damage dice of a hit that was corrected to a miss."""
+    volley: tuple[int, ...] = ()
+    """The rolls of the whole action, if it had several."""
+    spent_ammo: bool = False
 
     @property
     def waiting(self) -> bool:

@@ -1,8 +1,9 @@
 """A number that a character keeps track of: wounds, ammunition, money."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cubilete.language.text import fold
+from cubilete.model import limits
 
 WoundKind = tuple[str, str]
 """A wound counter's Spanish and English names."""
@@ -19,6 +20,39 @@ class Counter:
     """A number or a formula over the sheet's traits."""
     hidden: bool = False
     id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What was done to a counter, in a form that can be done again to another value."""
+
+    add: int = 0
+    value: int | None = None
+    maximum: str | None = None
+    """Empty removes it."""
+    hidden: bool | None = None
+    remove: bool = False
+    floor: bool = False
+    """It takes the counter no lower than 0, as healing and shots do."""
+    blank: Counter | None = None
+    """What it starts from if there is no such counter. Without one, it then does nothing."""
+    void: bool = False
+    """The hit that it belongs to does nothing to this counter any more."""
+
+    def on(self, counter: Counter | None) -> Counter | None:
+        if self.void:
+            return counter
+        counter = counter or self.blank
+        if counter is None or self.remove:
+            return None
+        value = (counter.value if self.value is None else self.value) + self.add
+        lowest = min(counter.value, 0) if self.floor else -limits.COUNTED
+        return replace(
+            counter,
+            value=min(max(value, lowest), limits.COUNTED),
+            maximum=counter.maximum if self.maximum is None else self.maximum or None,
+            hidden=counter.hidden if self.hidden is None else self.hidden,
+        )
 
 
 def kind_of(name: str) -> WoundKind | None:

@@ -53,6 +53,7 @@ class Button:
     route: Route
     primary: bool = False
     dangerous: bool = False
+    new_row: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +98,13 @@ class Reply:
     board: Card | None = None
     """A second card, below the first."""
 
+    @property
+    def all_private(self) -> bool:
+        return self.private and (self.then is None or self.then.all_private)
+
+    def with_buttons(self, *buttons: Button) -> "Reply":
+        return replace(self, buttons=(*self.buttons, *buttons))
+
     def followed_by(self, other: "Reply | None") -> "Reply":
         return replace(self, then=self.then.followed_by(other) if self.then else other)
 
@@ -114,6 +122,10 @@ class Field:
     multiline: bool = False
     choices: tuple[Choice, ...] = ()
     """Picked from instead of typed. `value` is then the one picked to begin with."""
+    several: bool = False
+    """More than one may be picked. They come back a line each."""
+    folded: bool = False
+    """Seldom needed, so its choices take one line of the form."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,8 @@ class Amount:
     """The names alone: `Pelea + Agilidad`."""
     secret: bool = False
     """It comes from an NPC, so only GMs see the numbers."""
+    templated: bool = False
+    """Some of it is not on the sheet, and came from the table's template."""
 
     @property
     def number(self) -> int:
@@ -58,10 +60,11 @@ class Amount:
     def plus(self, other: "Amount") -> "Amount":
         terms = f"{self.terms} + {other.terms}".replace("+ −", "− ")
         label = " + ".join(filter(None, [self.label, other.label]))
-        return Amount(self.number + other.number, terms, label, self.secret or other.secret)
+        secret, templated = self.secret or other.secret, self.templated or other.templated
+        return Amount(self.number + other.number, terms, label, secret, templated)
 
     def masked(self) -> "Amount":
-        return replace(self, total=None, terms=self.label) if self.secret else self
+        return replace(self, total=None, terms=self.label, templated=False) if self.secret else self
 
 
 class Stakes(NamedTuple):
@@ -79,6 +82,8 @@ class Penalty:
     name: str
     value: int = 0
     modifier: int = 0
+    cover: bool = False
+    """It is the target's, and not the roller's."""
 
 
 @dataclass(frozen=True, slots=True)

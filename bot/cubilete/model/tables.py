@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cubilete.model.conditions import NamedCondition
+from cubilete.model.lines import NO_LINES, Lines
 from cubilete_rules.sombra import Tiebreak
 
 
@@ -11,6 +13,19 @@ class Person:
     id: int
     name: str
     bot: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """Whose a sheet is. With no id it is an NPC, unless it waits for a player to take it."""
+
+    id: int | None = None
+    name: str = ""
+    unclaimed: bool = False
+
+    @property
+    def npc(self) -> bool:
+        return self.id is None and not self.unclaimed
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +69,7 @@ class Table:
     """The house rules: each type with its formula."""
     joined_to: int | None = None
     """The table that this channel plays at. Its own settings and GMs wait until it leaves."""
+    attribute: int = 1
+    """A house rule: how many times an attribute counts when it is rolled alone in Sombra."""
+    template: Lines = NO_LINES
+    conditions: tuple[NamedCondition, ...] = ()

@@ -1,19 +1,7 @@
-"""The order of a fight, and the conditions that run out with it."""
+"""The order of a fight: who has a place in it, and who has had their turn this round."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-
-
-@dataclass(frozen=True, slots=True)
-class Condition:
-    name: str
-    penalty: int = 0
-    """Positive is worse, in every system."""
-    only: tuple[str, ...] = ()
-    turns: int | None = None
-    """How many of its bearer's turns have yet to end."""
-    fresh: bool = False
-    """It was added in its bearer's own turn, which does not count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,61 +17,88 @@ class Turn:
     id: int = 0
     only_round: int | None = None
     """The round of an extra action."""
+    from_round: int = 1
+    """A newcomer whose moment has gone by waits for the next round."""
+    out: bool = False
+
+    @property
+    def rank(self) -> tuple[int, bool, int, int]:
+        return -self.value, self.tie is None, -(self.tie or 0), self.id
+
+    def same_holder(self, other: "Turn") -> bool:
+        return (self.sheet_id, self.user_id) == (other.sheet_id, other.user_id)
 
 
 @dataclass(frozen=True, slots=True)
-class Tick:
-    """What the end of a turn did to a condition."""
+class Progress:
+    """How far a fight has come. Places go by their ids."""
 
-    sheet_id: int
-    before: Condition
-    after: Condition | None
-
-
-@dataclass(frozen=True, slots=True)
-class Pass:
-    """A turn that was left, with all that going back to it must restore."""
-
-    turn_id: int
+    now: int
     round: int
-    ticks: tuple[Tick, ...] = ()
+    done: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TurnOrder:
+    """Each place acts once a round, so nobody gains or loses a turn when the order changes."""
+
     channel_id: int
     by: str
     tie: str
-    turns: tuple[Turn, ...]
+    turns: tuple[Turn, ...] = ()
+    away: tuple[Turn, ...] = ()
+    """The places of those who have left, which they get back if they return."""
     current: int = 0
     round: int = 1
-    step: int
+    done: tuple[int, ...] = ()
+    step: int = 0
     """Changes whenever the turn passes, so that a Next button works once."""
-    trail: tuple[Pass, ...] = ()
+    quiet_until: int = 0
+    """The channel's last roll before anyone could have acted."""
 
     @property
     def now(self) -> Turn:
         return self.turns[self.current]
 
     @property
+    def progress(self) -> Progress:
+        return Progress(self.now.id if self.turns else 0, self.round, self.done)
+
+    @property
     def this_round(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.only_round in (None, self.round)]
 
+    def holds(self, sheet_id: int | None) -> bool:
+        return any(turn.sheet_id == sheet_id for turn in self.turns)
+
+    def at(self, progress: Progress) -> "TurnOrder":
+        """At the first place if that one is gone."""
+        current = next((at for at, turn in enumerate(self.turns) if turn.id == progress.now), 0)
+        return replace(self, current=current, round=progress.round, done=progress.done)
+
+    def placed(self, turns: Iterable[Turn]) -> "TurnOrder":
+        """With these places, which are new or take over from those of their ids."""
+        given = {turn.id: turn for turn in turns}
+        every = {turn.id: turn for turn in self.turns} | given
+        present = sorted((t for t in every.values() if not t.out), key=lambda turn: turn.rank)
+        away = [*(t for t in self.away if t.id not in given), *(t for t in given.values() if t.out)]
+        return replace(self, turns=tuple(present), away=tuple(away)).at(self.progress)
+
     def forward(self) -> "TurnOrder":
-        """At the next place, whatever state its holder is in."""
-        order = self
-        while True:
-            rounds, current = divmod(order.current + 1, len(order.turns))
-            order = replace(order, current=current, round=order.round + rounds)
-            if order.now.only_round in (None, order.round):
-                return order
+        """At the highest place that is still to act, whatever state its holder is in."""
+        done = (*self.done, self.now.id)
+        due = (t for t in self.this_round if t.id not in done and t.from_round <= self.round)
+        if following := next(due, None):
+            return self.at(Progress(following.id, self.round, done))
+        lasting = tuple(turn for turn in self.turns if turn.only_round is None)
+        return replace(self, turns=lasting, current=0, round=self.round + 1, done=())
 
     def without(self, leaves: Callable[[Turn], bool]) -> "TurnOrder":
         """If it was a leaver's turn, it passes to whoever was next."""
-        staying = tuple(turn for turn in self.turns if not leaves(turn))
-        if not any(turn.only_round is None for turn in staying):
+        if not any(turn.only_round is None and not leaves(turn) for turn in self.turns):
             return replace(self, turns=(), current=0)
         order = self
         while leaves(order.now):
             order = order.forward()
-        return replace(order, turns=staying, current=staying.index(order.now))
+        staying = tuple(turn for turn in order.turns if not leaves(turn))
+        return replace(order, turns=staying).at(order.progress)

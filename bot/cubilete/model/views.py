@@ -5,14 +5,24 @@ A view is for showing: never store one.
 """
 
 import re
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NewType
 
 from cubilete.model.attacks import Hit, Strike
 from cubilete.model.calls import Call, Contest, Request, Side
+from cubilete.model.journal import (
+    OF_A_FIGHT,
+    OF_A_SHEET,
+    OF_AN_ATTACK,
+    Change,
+    Entry,
+    Kind,
+    Sight,
+    Told,
+)
 from cubilete.model.rolls import DICE, Roll, Visibility
-from cubilete.model.tables import Viewer
+from cubilete.model.tables import Owner, Viewer
 from cubilete.model.turns import TurnOrder
 
 RollView = NewType("RollView", Roll)
@@ -61,6 +71,8 @@ def of_roll(roll: Roll, viewer: Viewer) -> RollView:
         return RollView(roll)
     if roll.request and roll.request < 0:
         roll = replace(roll, request=None)
+    if roll.attack:
+        roll = replace(roll, attack=replace(roll.attack, strike=None, spare_faces=()))
     if roll.attack and roll.attack.hit:
         hit = _hit(roll.attack.hit, by_npc=roll.attempt.secret_total, on_npc=roll.attack.target.npc)
         roll = replace(roll, attack=replace(roll.attack, hit=hit))
@@ -88,10 +100,12 @@ def of_roll(roll: Roll, viewer: Viewer) -> RollView:
 
 
 def _hit(hit: Hit, *, by_npc: bool, on_npc: bool) -> Hit:
-    hit = replace(hit, changes=(), maximum=None if hit.maximum is None else 0)
+    hit = replace(hit, maximum=None if hit.maximum is None else 0)
     if by_npc:
         hit = replace(hit, formula="", working="", faces=(), house_type=None)
-    return replace(hit, armour=None, amount=None, stamina=None) if on_npc else hit
+    return (
+        replace(hit, armour=None, amount=None, stamina=None, armour_before=None) if on_npc else hit
+    )
 
 
 def of_contest(contest: Contest, viewer: Viewer, *, sees_rolls: bool = False) -> ContestView:
@@ -159,4 +173,62 @@ def of_order(order: TurnOrder, viewer: Viewer) -> OrderView:
         else replace(turn, secret=False)
         for turn in order.turns
     )
-    return OrderView(replace(order, turns=turns, trail=()))
+    return OrderView(replace(order, turns=turns, away=()))
+
+
+@dataclass(frozen=True, slots=True)
+class EntryView:
+    entry: Entry
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Nowadays:
+    """What has been hidden since a change hides the change too."""
+
+    owners: Mapping[int, Owner]
+    hidden_counters: Collection[int]
+
+
+def of_entry(
+    entry: Entry, changes: Iterable[Change], viewer: Viewer, channel_id: int, now: Nowadays
+) -> EntryView:
+    """With only the changes that the viewer could see, and nothing that is held for restoring."""
+    shown = (replace(change, held=None) for change in changes)
+    if viewer.is_gm:
+        return EntryView(entry, tuple(shown))
+    elsewhere = entry.channel_id != channel_id
+    seen = (c for c in shown if _could_see(c, viewer, now, elsewhere=elsewhere))
+    veiled = elsewhere and entry.private_thread
+    return EntryView(entry, tuple(_change(change, veiled=veiled) for change in seen))
+
+
+def _could_see(change: Change, viewer: Viewer, now: Nowadays, *, elsewhere: bool) -> bool:
+    if change.sight is Sight.NOBODY:
+        return False
+    if change.kind in (*OF_A_FIGHT, *OF_AN_ATTACK) or change.sight is Sight.NAMES:
+        return not elsewhere
+    if change.kind not in OF_A_SHEET:
+        return True
+    owner = now.owners.get(change.subject)
+    if change.kind is Kind.COUNTER and int(change.key) in now.hidden_counters:
+        return False
+    if change.sight is Sight.OWNER:
+        return (owner.id if owner else change.player_id) == viewer.id
+    return not (owner and owner.npc) or change.kind is Kind.OWNER
+
+
+def _change(change: Change, *, veiled: bool) -> Change:
+    def bare(text: str | None) -> str | None:
+        return text and ""
+
+    if veiled:
+        typed_there = change.kind in (Kind.SHEET, Kind.NAME)
+        told = (Told(VEIL, bare(t.before), bare(t.after)) for t in change.told[:1])
+        return replace(
+            change, told=tuple(told), whose=VEIL if typed_there else change.whose, moved=0
+        )
+    if change.sight is Sight.NAMES:
+        told = (Told(t.what, bare(t.before), bare(t.after)) for t in change.told)
+        return replace(change, told=tuple(told))
+    return change

@@ -84,17 +84,23 @@ def as_answered(attempt: Attempt, sheet: Sheet | None, before: Snapshot) -> Atte
     return hindered(attempt, sheet)
 
 
-def trait_choices(system: System, sheet: Sheet) -> list[Choice]:
+def trait_choices(ctx: Context, system: System, sheet: Sheet) -> list[Choice]:
     """Each with what it is rolled as, skills first."""
     return [
-        Choice(f"{trait.name} · {signed(rolled_as(system, sheet, trait))}", trait.name)
-        for trait in sorted(sheet.traits, key=lambda trait: trait.link is None)
+        Choice(f"{trait.name} · {signed(rolled_as(ctx, system, sheet, trait))}", trait.name)
+        for trait in sorted(sheet.traits, key=lambda trait: (trait.inherited, trait.link is None))
     ]
 
 
-def rolled_as(system: System, sheet: Sheet, trait: Trait) -> int:
-    attribute = sheet.traits.value(trait.link) if system.links and trait.link else 0
-    return sheet.traits.value(trait.name) + attribute
+def rolled_as(ctx: Context, system: System, sheet: Sheet, trait: Trait) -> int:
+    value = sheet.traits.value(trait.name)
+    if system.links and trait.link:
+        return value + sheet.traits.value(trait.link)
+    return (
+        value * ctx.table.attribute
+        if system.links and trait.name in sheet.traits.attributes
+        else value
+    )
 
 
 def value_field(words: Words, asked: str, *, required: bool = True) -> Field:
@@ -103,11 +109,11 @@ def value_field(words: Words, asked: str, *, required: bool = True) -> Field:
     return Field(label, hint=words.plain("form.value_hint"), required=required)
 
 
-def trait_field(words: Words, system: System, sheet: Sheet | None, *, required: bool) -> Field:
+def trait_field(ctx: Context, system: System, sheet: Sheet | None, *, required: bool) -> Field:
     """One of their own traits, picked if a menu can hold them all and otherwise typed."""
-    field = value_field(words, "", required=required)
+    field = value_field(ctx.words, "", required=required)
     if sheet and 0 < len(sheet.traits) <= _MENU_SIZE:
-        return replace(field, choices=tuple(trait_choices(system, sheet)))
+        return replace(field, choices=tuple(trait_choices(ctx, system, sheet)))
     return field
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from cubilete.framework.completion import LONGEST, MOST, Others, plainly
+from cubilete.framework.completion import LONGEST, MOST, Others, in_list, plainly
 from cubilete.framework.context import Context
-from cubilete.language.text import fold, plain_punctuation, signed
+from cubilete.language.text import fold, plain_punctuation, signed, split_list
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice
 from cubilete.model.rolls import Amount
@@ -148,3 +148,13 @@ def any_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
 def own_character(ctx: Context, typed: str, _: Others) -> list[Choice]:
     named = characters.distinct_names(ctx, characters.known(ctx))
     return plainly([name for name, sheet in named if characters.controls(ctx, sheet)], typed)
+
+
+def some_characters(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    """Finishes the last name of a list. A GM may also say all."""
+    *done, last = split_list(typed)
+    everyone = plainly([ctx.words.plain("track.everyone")], typed) if ctx.is_gm else []
+    names = (
+        choice.value for choice in any_character(ctx, last, others) if choice.value not in done
+    )
+    return [*everyone, *in_list(done, names)][:MOST]

@@ -5,18 +5,15 @@ from dataclasses import replace
 from cubilete.framework.context import Context
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
-from cubilete.store import tables
+from cubilete.play.journal import table as journal
 from cubilete_rules import damage
 from cubilete_rules.notation import NotationError
 
 
 def set_type(ctx: Context, type: str, formula: str) -> Reply:
     ctx.require_settings()
-    ctx.table = replace(
-        ctx.table,
-        damage_types=tuple({**dict(ctx.table.damage_types), type: _checked(formula)}.items()),
-    )
-    tables.save(ctx.db, ctx.table)
+    formulas = {**dict(ctx.table.damage_types), type: checked_formula(formula)}
+    journal.update(ctx, replace(ctx.table, damage_types=tuple(formulas.items())))
     return Reply(
         ctx.words.say(
             "attack.type_set",
@@ -27,7 +24,7 @@ def set_type(ctx: Context, type: str, formula: str) -> Reply:
     )
 
 
-def _checked(formula: str) -> str:
+def checked_formula(formula: str) -> str:
     try:
         return str(damage.parse(formula).expression)
     except damage.AmbiguousDieError:

@@ -80,7 +80,10 @@ def value_line(words: Words, attempt: Attempt) -> Markup:
         value = words.say(
             "value.against", value=value, dc=difficulty_text(words, attempt.difficulty)
         )
-    return join([value, *(p.name for p in attempt.penalties if not (p.value or p.modifier))])
+    source = words.say("value.templated") if attempt.value.templated else None
+    return join(
+        [value, source, *(p.name for p in attempt.penalties if not (p.value or p.modifier))]
+    )
 
 
 def _with_penalties(attempt: Attempt) -> Amount:

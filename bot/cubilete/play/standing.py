@@ -1,20 +1,23 @@
 """How a character stands, as one viewer may see it: the view of counters and conditions."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, NewType
 
 from cubilete.framework.context import Context
+from cubilete.model import limits
+from cubilete.model.conditions import Condition
 from cubilete.model.counters import Counter, kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Table, Viewer
-from cubilete.model.turns import Condition
 from cubilete.play import wounds
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import Traits
 from cubilete.store import sheets
 from cubilete_rules import fights
 from cubilete_rules.fights import Health
+
+SheetView = NewType("SheetView", Sheet)
 
 
 class Gauge(NamedTuple):
@@ -37,26 +40,45 @@ class Standing:
     gauges: tuple[Gauge, ...]
     conditions: tuple[Condition, ...]
 
+    @property
+    def helpless(self) -> bool:
+        """They take no turn and make no defence."""
+        return self.health is Health.DOWN or any(c.skip for c in self.conditions)
+
+
+def of_sheet(sheet: Sheet, viewer: Viewer) -> SheetView:
+    """Only its owner and the GMs read its notes, and only the GMs an NPC."""
+    if sheet.npc and not viewer.is_gm:
+        raise UserError("error.sheet_gone")
+    private = viewer.is_gm or viewer.id == sheet.owner_id
+    return SheetView(replace(sheet, conditions=(), notes=sheet.notes if private else ""))
+
 
 def standing(table: Table, sheet: Sheet, counters: Sequence[Counter], viewer: Viewer) -> Standing:
-    """Of an NPC, a player learns only its health and the names of its conditions."""
-    whole = wounds.life(table, sheet)
-    gauges = [gauge_of(counter, sheet.traits, whole[0] if whole else None) for counter in counters]
-    # A GM who gives a wound counter a maximum has said when a character with no life falls.
-    states = (
-        fights.health(gauge.value, whole[0] if whole else gauge.maximum)
-        for gauge in gauges
-        if kind_of(gauge.name) and gauge.value > 0
-    )
+    """Of an NPC, a player learns only its health and the names of its conditions. Of a player's
+    character, they learn nothing that comes from a hidden counter."""
+    counters = [c for c in counters if viewer.is_gm or sheet.npc or not c.hidden]
+    gauges = _gauges(table, sheet, counters)
+    states = (fights.health(g.value, g.maximum) for g in gauges if kind_of(g.name) and g.value > 0)
     health = max(states, key=list(Health).index, default=Health.UNHURT)
     if viewer.is_gm:
         return Standing(sheet.name, sheet.npc, health, tuple(gauges), sheet.conditions)
     if sheet.npc:
-        return Standing(
-            sheet.name, True, health, (), tuple(Condition(c.name) for c in sheet.conditions)
-        )
-    visible = tuple(gauge for gauge in gauges if not gauge.hidden)
-    return Standing(sheet.name, False, health, visible, sheet.conditions)
+        named = tuple(Condition(c.name, skip=c.skip) for c in sheet.conditions)
+        return Standing(sheet.name, True, health, (), named)
+    return Standing(sheet.name, False, health, tuple(gauges), sheet.conditions)
+
+
+def _gauges(table: Table, sheet: Sheet, counters: Sequence[Counter]) -> list[Gauge]:
+    """One number decides who is down: a maximum that someone gave the wounds, or else life."""
+    number, formula = wounds.life(table, sheet) or (None, None)
+    given = [c for c in counters if kind_of(c.name) and c.maximum not in (None, formula)]
+    if given:
+        number = gauge_of(given[0], sheet.traits).maximum or number
+    plain = (
+        replace(c, maximum=None) if kind_of(c.name) and c not in given else c for c in counters
+    )
+    return [gauge_of(counter, sheet.traits, number) for counter in plain]
 
 
 def gauge_of(counter: Counter, traits: Traits, life: int | None = None) -> Gauge:
@@ -64,7 +86,7 @@ def gauge_of(counter: Counter, traits: Traits, life: int | None = None) -> Gauge
     if counter.maximum is None:
         return gauge._replace(maximum=life) if kind_of(counter.name) else gauge
     try:
-        return gauge._replace(maximum=traits.evaluate(counter.maximum))
+        return gauge._replace(maximum=traits.evaluate(counter.maximum, limits.COUNTED))
     except UserError:
         return gauge._replace(lost_formula=counter.maximum)
 

@@ -1,14 +1,13 @@
 """Counters and conditions, in words."""
 
-from cubilete.framework.context import Context
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, join
+from cubilete.language.markup import Markup, bold, join, unescape
 from cubilete.language.text import signed
+from cubilete.model.conditions import Condition
 from cubilete.model.counters import WOUNDS, kind_of
-from cubilete.model.turns import Condition
-from cubilete.play import characters, parts
+from cubilete.model.reply import Choice
+from cubilete.play import parts
 from cubilete.play.standing import Gauge, Standing
-from cubilete.sheet_data.sheet import Sheet
 from cubilete_rules.fights import Health
 
 
@@ -31,6 +30,9 @@ def condition_text(words: Words, condition: Condition) -> Markup:
     details = [
         words.say("condition.penalty", penalty=condition.penalty) if condition.penalty else None,
         words.say("condition.only", traits=condition.only) if condition.only else None,
+        words.say("condition.cover", cover=condition.cover) if condition.cover else None,
+        words.say("condition.damage", damage=condition.damage) if condition.damage else None,
+        words.say("condition.skip") if condition.skip else None,
         words.say("condition.rounds", count=condition.turns) if condition.turns else None,
     ]
     return join([condition.name, Markup(f"({join(details, ', ')})") if any(details) else None], " ")
@@ -46,6 +48,11 @@ def state(words: Words, standing: Standing) -> Markup:
     return join([*shown, *(condition.name for condition in standing.conditions)])
 
 
+def never_falls(standing: Standing) -> bool:
+    """Whether the viewer can tell that it has wounds and nothing to count them against."""
+    return any(kind_of(g.name) and g.maximum is None for g in standing.gauges)
+
+
 def _is_wounds(gauge: Gauge) -> bool:
     return kind_of(gauge.name) is WOUNDS
 
@@ -56,6 +63,6 @@ def in_full(words: Words, standing: Standing) -> Markup:
     return parts.lines(*map(gauge_line, standing.gauges), conditions)
 
 
-def heading(ctx: Context, sheet: Sheet, *notes: str | None) -> Markup:
-    by_gm = ctx.words.say("track.by_gm") if characters.someone_elses(ctx, sheet) else None
-    return join([bold(sheet.name), *notes, by_gm])
+def as_choice(words: Words, sheet_id: int, standing: Standing) -> Choice:
+    label = join([standing.name, state(words, standing)])
+    return Choice(unescape(label.replace("**", "")), str(sheet_id))

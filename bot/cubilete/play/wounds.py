@@ -5,30 +5,44 @@ from dataclasses import replace
 
 from cubilete.framework.context import Context
 from cubilete.language.text import fold
-from cubilete.model import limits
-from cubilete.model.counters import Counter, WoundKind, kind_of
+from cubilete.model.counters import BLOWS, WOUNDS, Counter, Step, WoundKind, kind_of
+from cubilete.model.lines import Trait
 from cubilete.model.tables import Table
-from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.traits import checked_number
+from cubilete.sheet_data import template
+from cubilete.sheet_data.sheet import Portable, Sheet
 from cubilete.store import sheets
 from cubilete.systems import SYSTEMS
 from cubilete_rules import fights
 
 DODGE = ("esquiva", "esquivar", "dodge")
 ARMOUR = ("armadura", "blindaje", "armour", "armor")
+INITIATIVE = ("iniciativa", "initiative")
+TIEBREAK = ("desempate", "tiebreak")
+COORDINATION = ("coordinacion", "coordination", "coo")
 STAMINA = ("resistencia", "res", "stamina")
 LIFE = ("pv", "puntos de vida", "vida", "life", "hp")
+FOR_A_FIGHT = {*LIFE, *DODGE, *INITIATIVE, *TIEBREAK, *ARMOUR}
 _SPANISH = ("pv", "vida", "resistencia", "esquiva", "esquivar", "pelea", "agilidad", "fuerza")
 _ENGLISH = ("hp", "life", "stamina", "dodge", "brawl", "agility", "strength")
 
 
-def trait_called(sheet: Sheet, names: Iterable[str]) -> str | None:
+def trait_called(sheet: Sheet | Portable, names: Iterable[str]) -> str | None:
     return next(filter(None, map(sheet.traits.exact, names)), None)
 
 
 def value_called(sheet: Sheet, names: Iterable[str]) -> int | None:
     name = trait_called(sheet, names)
     return sheet.traits.value(name) if name else None
+
+
+def skills_of(table: Table) -> list[Trait]:
+    """The template's traits that are neither attributes nor what a fight looks for."""
+    attributes = template.attributes_of(table.template.traits)
+    return [
+        t
+        for t in table.template.traits
+        if t.name not in attributes and fold(t.name) not in FOR_A_FIGHT
+    ]
 
 
 def has_blows(table: Table) -> bool:
@@ -48,14 +62,30 @@ def life(table: Table, sheet: Sheet) -> tuple[int, str] | None:
     return None
 
 
-def counters_for(
-    ctx: Context, sheet: Sheet, kind: WoundKind, counters: Sequence[Counter]
-) -> list[Counter]:
-    """Those of this kind, which may be a visible and a hidden one, or else a new one to save."""
-    if found := [counter for counter in counters if kind_of(counter.name) is kind]:
-        return found
+def kinds(*, lethal: bool = True, blows: bool) -> list[WoundKind]:
+    return [kind for kind, counts in ((WOUNDS, lethal), (BLOWS, blows)) if counts]
+
+
+def steps(
+    ctx: Context, sheet: Sheet, of: Sequence[WoundKind], amount: int, *, hidden_too: bool = True
+) -> list[tuple[Counter, Step]]:
+    """What wounding or healing does to each counter of these kinds, visible or hidden."""
+    counters = sheets.counters_of(ctx.db, sheet.id, hidden_too=hidden_too)
+    wounded = [counter for counter in counters if kind_of(counter.name)]
+    # Golpes equal heridas, so a new one beside a hidden one would give it away.
+    hidden = bool(wounded) and all(counter.hidden for counter in wounded)
+    taken = []
+    for kind in of:
+        new = blank(ctx, sheet, kind, counters)
+        found = [c for c in wounded if kind_of(c.name) is kind] or [replace(new, hidden=hidden)]
+        sole = None if found[1:] else replace(new, name=found[0].name, hidden=found[0].hidden)
+        taken += [(counter, Step(amount, floor=True, blank=sole)) for counter in found]
+    return taken
+
+
+def blank(ctx: Context, sheet: Sheet, kind: WoundKind, counters: Sequence[Counter]) -> Counter:
     whole = life(ctx.table, sheet)
-    return [Counter(kind[_is_english(ctx, sheet, counters)], 0, whole[1] if whole else None)]
+    return Counter(kind[_is_english(ctx, sheet, counters)], 0, whole[1] if whole else None)
 
 
 def _is_english(ctx: Context, sheet: Sheet, counters: Sequence[Counter]) -> bool:
@@ -66,12 +96,3 @@ def _is_english(ctx: Context, sheet: Sheet, counters: Sequence[Counter]) -> bool
     if trait_called(sheet, _SPANISH):
         return False
     return bool(trait_called(sheet, _ENGLISH)) or ctx.words.language == "en"
-
-
-def add(ctx: Context, sheet: Sheet, counter: Counter, amount: int) -> tuple[Counter, int]:
-    """The saved counter, and how far it moved: healing stops at 0, and wounds at the limit."""
-    value = counter.value + amount
-    if kind_of(counter.name):
-        value = min(max(value, min(counter.value, 0)), limits.NUMBER)
-    changed = replace(counter, value=checked_number(value, counter.name))
-    return sheets.save_counter(ctx.db, sheet.id, changed), value - counter.value

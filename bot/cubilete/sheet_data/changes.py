@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from cubilete.language.text import fold
+from cubilete.model import limits
 from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Part, SavedRoll, Trait, Weapon
@@ -13,6 +15,8 @@ from cubilete.sheet_data.saved_rolls import roll_needs
 from cubilete.sheet_data.sheet import Portable
 from cubilete.sheet_data.traits import Traits, names_in
 from cubilete.sheet_data.weapons import weapon_needs
+
+P = TypeVar("P", bound=Part)
 
 
 def lost(before: Portable, after: Portable) -> list[str]:
@@ -61,6 +65,18 @@ def check_unused(before: Traits, after: Traits, users: Iterable[Part | Counter])
         raise UserError("error.trait_in_use", name=name, users=named[:10])
 
 
+def check_whole(sheet: Portable, own: Sequence[Part]) -> None:
+    """Refuses a sheet that is past its limits, or on which one of its `own` lines has no value."""
+    if sum(isinstance(part, Weapon) for part in own) > limits.WEAPONS:
+        raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
+    if sum(isinstance(part, SavedRoll) for part in own) > limits.SAVED_ROLLS:
+        raise UserError("sheet.too_many_rolls", limit=limits.SAVED_ROLLS)
+    for part in own:
+        names = needs(part, sheet.traits) | ({part.name} if isinstance(part, Trait) else set())
+        if lacking := [name for name in names if not sheet.traits.exact(name)]:
+            raise UserError("error.unknown_in_formula", name=min(lacking))
+
+
 def carried_over(before: Portable, after: Portable) -> Portable:
     """A file that has no weapons, or no saved rolls, keeps those that its traits can serve."""
     names = {fold(trait.name) for trait in after.traits}
@@ -71,9 +87,21 @@ def carried_over(before: Portable, after: Portable) -> Portable:
     rolls = (r for r in before.saved_rolls if fold(r.name) not in names)
     return replace(
         after,
-        weapons=after.weapons or tuple(filter(served, before.weapons)),
-        saved_rolls=after.saved_rolls or tuple(filter(served, rolls)),
+        weapons=_own(after.weapons) or tuple(filter(served, before.weapons)),
+        saved_rolls=_own(after.saved_rolls) or tuple(filter(served, rolls)),
+        notes=_joined(before.notes, after.notes),
     )
+
+
+def _own(parts: Iterable[P]) -> tuple[P, ...]:
+    return tuple(part for part in parts if not part.inherited)
+
+
+def _joined(old: str, new: str) -> str:
+    """Clues and gear noted during play are in no file, so a file's notes only add to them."""
+    had = set(old.splitlines())
+    both = "\n".join([old, *(line for line in new.splitlines() if line not in had)]).strip()
+    return both if len(both) <= limits.NOTES_LENGTH else old
 
 
 def needs(user: Part | Counter, traits: Traits) -> set[str]:

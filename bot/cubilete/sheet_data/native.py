@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
@@ -73,9 +73,12 @@ def looks_like_json(text: str) -> bool:
     return re.match(r'[\s\ufeff]*+(\{|\[\s*+(?:[{"\]]|\[(?![^\W\d])))', text) is not None
 
 
-def parse(text: str) -> Any:
+def parse(text: str, each: Callable[[dict[str, Any]], object] = dict) -> Any:
+    """`each` is given every object as it is read, and says what stands for it."""
     try:
-        return json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
+        return json.loads(
+            text.lstrip("\ufeff"), object_pairs_hook=lambda pairs: each(_without_repeats(pairs))
+        )
     except (ValueError, RecursionError) as error:
         raise UserError("reader.bad_json", line=getattr(error, "lineno", 1)) from None
 
@@ -91,7 +94,8 @@ def from_json(text: str, template: Lines = NO_LINES) -> list[Portable]:
 
 def from_object(document: Any, template: Lines = NO_LINES) -> Portable:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise UserError("reader.foreign_json")
+        campaign = isinstance(document, dict) and document.get("format") == "cubilete-campaign"
+        raise UserError("campaign.for_table_start" if campaign else "reader.foreign_json")
     if field(document, "version", int) > VERSION:
         raise UserError("reader.newer_json")
     return sheet_in(document, template)

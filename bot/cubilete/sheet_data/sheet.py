@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cubilete.model.conditions import Condition
 from cubilete.model.counters import Counter
 from cubilete.model.lines import Part, SavedRoll, Weapon
-from cubilete.model.turns import Condition
+from cubilete.model.tables import Owner
 from cubilete.sheet_data.traits import Traits
 
 
@@ -14,7 +15,7 @@ class Sheet:
     id: int
     name: str
     owner_id: int | None
-    """None for an NPC, which belongs to the table's GMs."""
+    """None for an NPC, which belongs to the table's GMs, and for an unclaimed character."""
     owner_name: str
     active: bool
     version: int
@@ -27,13 +28,22 @@ class Sheet:
     copy_of: int | None = None
     last_weapon: str | None = None
     last_target: int | None = None
+    last_defence: str | None = None
+    notes: str = ""
+    unclaimed: bool = False
 
     @property
     def npc(self) -> bool:
-        return self.owner_id is None
+        return self.owner_id is None and not self.unclaimed
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.owner_id, self.owner_name, self.unclaimed)
 
     def portable(self, counters: "tuple[Counter, ...] | None" = None) -> "Portable":
-        return Portable(self.name, self.traits, counters, self.npc, self.weapons, self.saved_rolls)
+        return Portable(
+            self.name, self.traits, counters, self.npc, self.weapons, self.saved_rolls, self.notes
+        )
 
 
 class Listing(NamedTuple):
@@ -44,6 +54,12 @@ class Listing(NamedTuple):
     owner_id: int | None
     owner_name: str
     active: bool
+    unclaimed: bool
+    fight: int | None
+
+    @property
+    def npc(self) -> bool:
+        return self.owner_id is None and not self.unclaimed
 
 
 @dataclass(frozen=True, slots=True)

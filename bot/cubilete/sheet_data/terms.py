@@ -30,6 +30,8 @@ class Term(NamedTuple):
     number: int
     link: tuple[Sheet, str] | None = None
     counter: bool = False
+    attribute: bool = False
+    inherited: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,9 @@ class Scope:
     may_abbreviate: Callable[[Sheet], bool]
     counters: Callable[[Sheet], Sequence[Counter]] = lambda _: ()
     """Asked only for a name that is nothing else. Hidden ones are never used."""
+    attribute: int = 1
+    """How many times an attribute counts when it is rolled alone."""
+    templated: bool = False
 
 
 class _Match(NamedTuple):
@@ -87,6 +92,8 @@ class Terms:
         if short := [level for level in self.levels if fold(level.abbreviation) == fold(typed)]:
             return self._use(_Match(end, short[0]))
         traits = own.traits.names.matching(typed) if own else []
+        if own and traits[1:] and self.scope.templated:
+            traits = _likeliest(traits, own)
         levels = list(dict.fromkeys(self.levels.matching(typed)))
         if len(traits) + len(levels) > 1:
             options = [*(trait.name for trait in traits), *(level.label for level in levels)]
@@ -178,10 +185,12 @@ class Terms:
         return self.trait(sheet, thing.name), end
 
     def trait(self, sheet: Sheet, name: str) -> str:
-        link = sheet.traits.names.exact(name)[0].link
-        return self._note(
-            sheet, name, Term(sheet.traits.value(name), (sheet, link) if link else None)
+        trait = sheet.traits.names.exact(name)[0]
+        link, linked_to = (sheet, trait.link) if trait.link else None, sheet.traits.attributes
+        term = Term(
+            sheet.traits.value(name), link, attribute=name in linked_to, inherited=trait.inherited
         )
+        return self._note(sheet, name, term)
 
     def _note(self, sheet: Sheet, name: str, term: Term) -> str:
         own = self.scope.own
@@ -201,6 +210,13 @@ class Terms:
             return found and (self.trait(sheet, found[0]), found[1])
 
         return notation.parse(roll.dice, names=read_trait)
+
+
+def _likeliest(traits: list[Trait], sheet: Sheet) -> list[Trait]:
+    """At a table with a template, a short name is an attribute first, and then the sheet's own."""
+    attributes = [trait for trait in traits if trait.name in sheet.traits.attributes]
+    own = [trait for trait in traits if not trait.inherited]
+    return next((found for found in (attributes, own) if len(found) == 1), traits)
 
 
 def _rolls(sheet: Sheet) -> Names[SavedRoll]:

@@ -56,8 +56,10 @@ class Traits:
 
     @cached_property
     def attributes(self) -> frozenset[str]:
-        """The traits that some skill links to."""
-        return frozenset(trait.link for trait in self if trait.link)
+        """The traits that some skill links to, and the short names that stand for them."""
+        linked = {trait.link for trait in self if trait.link}
+        short = (t.formula for t in self if t.inherited and t.name in linked)
+        return frozenset([*linked, *(name for name in short if name and name in self._by_name)])
 
     def value(self, name: str) -> int:
         # A stack and not recursion: a sheet may chain all of its 300 traits.

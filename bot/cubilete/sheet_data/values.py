@@ -25,6 +25,7 @@ from cubilete_rules.notation.tree import (
     Name,
     Negative,
     Node,
+    Number,
     Operation,
     signed_names,
     write,
@@ -59,7 +60,13 @@ def read_value(
         f"{' + ' if sign > 0 else ' − '}{name.label}" for name, sign in signed_names(tree)
     )
     shown, label = write(tree, terms.show), label.removeprefix(" + ").strip()
-    return Amount(checked_number(total, text, limit), shown, label, terms.secret)
+    return Amount(
+        checked_number(total, text, limit),
+        shown,
+        label,
+        terms.secret,
+        any(term.inherited for term in terms.found.values()),
+    )
 
 
 def read_dice(text: str, scope: Scope) -> tuple[notation.Expression, Mapping[str, int], Amount]:
@@ -101,9 +108,12 @@ def _nobody(typed: str) -> Sheet:
 def _with_attribute(tree: Node, terms: Terms) -> Node:
     added = [name for name, sign in signed_names(tree) if sign > 0]
     traits = [name for name in added if not terms.found[name.label].counter]
-    link = terms.found[traits[0].label].link if len(traits) == 1 else None
-    if link is None:
+    if len(traits) != 1:
         return tree
+    term, times = terms.found[traits[0].label], terms.scope.attribute
+    if (link := term.link) is None:
+        alone = Operation("*", traits[0], Number(times))
+        return _substitute(tree, traits[0], alone) if term.attribute and times > 1 else tree
     return _substitute(tree, traits[0], Operation("+", traits[0], Name(terms.trait(*link))))
 
 

@@ -67,7 +67,9 @@ def _attack(attack: Attack, who: Forgotten, made: Roll, *, theirs: bool) -> Atta
         hit = hit and replace(hit, formula="", working="", maximum=None)
     if on_them:
         attack = replace(attack, target=_NOBODY)
-        hit = hit and replace(hit, stamina=None, changes=())
+        hit = hit and replace(hit, stamina=None)
+    if theirs or on_them:
+        attack = replace(attack, strike=None)
     return replace(attack, hit=hit)
 
 
@@ -95,8 +97,5 @@ def request(asked: Request, who: Forgotten) -> Request:
 
 
 def turn_order(order: TurnOrder, who: Forgotten) -> TurnOrder:
-    trail = tuple(
-        replace(passed, ticks=tuple(t for t in passed.ticks if t.sheet_id not in who.sheet_ids))
-        for passed in order.trail
-    )
-    return turns.without(replace(order, trail=trail), lambda turn: turn.user_id == who.id)
+    away = tuple(turn for turn in order.away if turn.user_id != who.id)
+    return turns.without(replace(order, away=away), lambda turn: turn.user_id == who.id)

@@ -20,6 +20,12 @@ to_json: Callable[[object], str] = json.JSONEncoder(
 ).encode
 
 
+class Encoded(str):
+    """A large record that was made JSON beforehand, so that its write holds nobody up."""
+
+    __slots__ = ()
+
+
 class Json(TypeDecorator[Any]):
     """A record, or a tuple of them, as JSON text."""
 
@@ -35,7 +41,9 @@ class Json(TypeDecorator[Any]):
         self._structure = converter.get_structure_hook(shape)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else to_json(self._unstructure(value))
+        if value is None or isinstance(value, Encoded):
+            return value and str(value)
+        return to_json(self._unstructure(value))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else self._load(value)

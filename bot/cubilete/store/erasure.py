@@ -7,7 +7,17 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, select
 
-from cubilete.store.schema import contests, drafts, mentions, requests, rolls, sheets, turn_orders
+from cubilete.store.schema import (
+    changes,
+    contests,
+    drafts,
+    entries,
+    mentions,
+    requests,
+    rolls,
+    sheets,
+    turn_orders,
+)
 from cubilete.store.tables import at_table
 
 ROWS_A_STEP = 500
@@ -37,7 +47,11 @@ def reset_table(db: Connection, table_id: int, question: int) -> bool:
     So does the `question` whose button resumes this, until the caller has finished.
     """
     history = [(table, at_table(table.c.channel_id, table_id)) for table in HISTORY]
+    its_entries = select(entries.c.id).where(entries.c.table_id == table_id)
     rest = (
+        (changes, changes.c.entry_id.in_(its_entries)),
+        (entries, entries.c.table_id == table_id),
+        (entries, at_table(entries.c.channel_id, table_id)),
         (sheets, sheets.c.table_id == table_id),
         (drafts, at_table(drafts.c.channel_id, table_id) & (drafts.c.id != question)),
     )

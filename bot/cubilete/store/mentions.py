@@ -24,6 +24,8 @@ class Record(IntEnum):
     REQUEST = 3
     FIGHT = 4
     DRAFT = 5
+    CHANGE = 6
+    WARNING = 7  # that what they change in a private thread shows at its table
 
 
 def note(

@@ -22,7 +22,7 @@ from sqlalchemy import (
 
 from cubilete.model.calls import Contest, Request
 from cubilete.model.tables import Place
-from cubilete.store import Store, anonymous, calls, mentions, schema, turns
+from cubilete.store import Store, anonymous, calls, mentions, personal_entries, schema, turns
 from cubilete.store import rolls as history
 from cubilete.store.anonymous import Forgotten
 from cubilete.store.columns import row_of
@@ -70,6 +70,11 @@ def rolls_of(db: Connection, user_id: int) -> dict[Place, list[int]]:
     return _found(db, [_made_by(user_id), for_them])
 
 
+def entries_of(db: Connection, user_id: int) -> dict[Place, list[int]]:
+    """The ids of those that they made, and of those about them or their sheets."""
+    return _found(db, personal_entries.searches(_identify(db, user_id)))
+
+
 def _made_by(user_id: int) -> _Keys:
     return select(rolls.c.channel_id, rolls.c.number).where(rolls.c.user_id == user_id)
 
@@ -102,6 +107,7 @@ async def forgetting(store: Store, user_id: int, question: int = 0) -> AsyncIter
                 yield Step(partial(_apply, change, place.channel_id, some), place.root_id)
 
     who = await store.read(lambda db: _identify(db, user_id))
+
     # Twice, since until their sheets are gone others can still attack them.
     for _ in range(2):
         for search in _searches(who):
@@ -147,6 +153,8 @@ def _searches(who: Forgotten) -> list[tuple[list[_Keys], _Change, int]]:
     return [
         ([naming(Record.REQUEST)], partial(_in_requests, who), 5),
         ([naming(Record.CONTEST)], partial(_in_contests, who), _REWRITES_A_STEP),
+        (in_rolls, personal_entries.forget_corrections, ROWS_A_STEP),
+        (personal_entries.searches(who), partial(personal_entries.forget, who), _REWRITES_A_STEP),
         (in_rolls, partial(_delete_rolls, who), ROWS_A_STEP),
         (in_rolls, partial(_in_rolls, who), _REWRITES_A_STEP),
         ([naming(Record.FIGHT)], partial(_in_fight, who), 1),
@@ -197,7 +205,7 @@ def _in_rolls(who: Forgotten, db: Connection, channel_id: int, numbers: Sequence
 
 def _in_fight(who: Forgotten, db: Connection, channel_id: int, _: Sequence[int]) -> None:
     if order := turns.get(db, channel_id):
-        turns.save(db, anonymous.turn_order(order, who))
+        turns.write(db, channel_id, anonymous.turn_order(order, who))
 
 
 def _delete_drafts(spared: int, db: Connection, _: int, ids: Sequence[int]) -> None:

@@ -14,14 +14,17 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
 from cubilete.model.attacks import Attack, Strike
 from cubilete.model.calls import Seat, Side, State
-from cubilete.model.lines import SavedRoll, Weapon
+from cubilete.model.conditions import Condition, NamedCondition
+from cubilete.model.journal import Held, Kind, Sight, Told
+from cubilete.model.lines import Lines, SavedRoll, Weapon
 from cubilete.model.rolls import Adjustment, Amount, Attempt, Recipe, Visibility
-from cubilete.model.turns import Condition, Pass, Turn
+from cubilete.model.turns import Turn
 from cubilete.store.columns import Json, Utc, words_of
 from cubilete_rules import Outcome, Verdict
 from cubilete_rules.sombra import Tiebreak
@@ -100,6 +103,11 @@ tables = Table(
     Column("tiebreak", words_of(Tiebreak), nullable=False),
     _list("damage_types", tuple[str, str]),
     Column("joined_to", BigInteger, index=True),
+    Column("attribute", Integer, nullable=False, server_default=text("1")),
+    Column(
+        "template", Json(Lines, seldom_changes=True), nullable=False, server_default=text("'{}'")
+    ),
+    _list("conditions", NamedCondition),
 )
 
 gms = Table(
@@ -129,8 +137,25 @@ sheets = Table(
     Column("copy_of", Integer),
     Column("last_weapon", Text),
     Column("last_target", Integer),
+    Column("last_defence", Text),
+    Column("notes", Text, nullable=False, server_default=text("''")),
+    Column("unclaimed", Boolean, nullable=False, server_default=false()),
+    Column("deleted_at", Utc),  # it stays, unseen, for as long as that can be undone
     # Covers the list of names, which autocomplete reads without touching the traits.
-    Index("ix_sheets_listing", "table_id", "owner_id", "active", "name", "owner_name", "fight"),
+    Index(
+        "ix_sheets_listing",
+        *(
+            "table_id",
+            "deleted_at",
+            "owner_id",
+            "active",
+            "name",
+            "owner_name",
+            "fight",
+            "unclaimed",
+        ),
+    ),
+    _index_where("ix_sheets_deleted", "deleted_at IS NOT NULL", "deleted_at"),
     sqlite_autoincrement=True,
 )
 
@@ -249,10 +274,58 @@ turn_orders = Table(
     Column("current", Integer, nullable=False),
     Column("round", Integer, nullable=False),
     Column("step", Integer, nullable=False),
-    Column("trail", Json(tuple[Pass, ...]), nullable=False, server_default=text("'[]'")),
+    Column("away", Json(tuple[Turn, ...]), nullable=False, server_default=text("'[]'")),
+    Column("done", Json(tuple[int, ...]), nullable=False, server_default=text("'[]'")),
+    Column("quiet_until", Integer, nullable=False, server_default=text("0")),
 )
 
-# What a button needs and its id cannot hold: a question awaiting its answer, or an Undo.
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("table_id", BigInteger, nullable=False),
+    _belongs_to("channel", index=True),
+    Column("time", Utc, nullable=False),
+    Column("user_id", BigInteger),
+    Column("user_name", Text, nullable=False),
+    Column("private_thread", Boolean, nullable=False),
+    Column("announced", Boolean, nullable=False),
+    Column("undoes", Integer),
+    Column("redo", Boolean, nullable=False),
+    Index(None, "table_id", "time", "id"),
+    Index(None, "user_id", "table_id", "time", "id"),
+    sqlite_autoincrement=True,
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("entry_id", ForeignKey("entries.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("kind", words_of(Kind), nullable=False),
+    Column("subject", BigInteger, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("told", Json(tuple[Told, ...]), nullable=False),
+    Column("whose", Text, nullable=False),
+    Column("player_id", BigInteger),
+    Column("sight", words_of(Sight), nullable=False),
+    Column("guarded", Boolean, nullable=False),
+    Column("passing", Boolean, nullable=False),
+    Column("roll", Integer),
+    Column("moved", BigInteger, nullable=False),
+    Column("undone_by", Integer),
+    Column("held_until", Utc),
+    Column("held", Json(Held)),
+    Index(None, "subject", "id"),
+    _index_where("ix_changes_roll", "roll IS NOT NULL", "channel_id", "roll"),
+    _index_where("ix_changes_player", "player_id IS NOT NULL", "player_id"),
+    _index_where("ix_changes_undone", "undone_by IS NOT NULL", "subject", "undone_by"),
+    _index_where("ix_changes_held", "held_until IS NOT NULL", "held_until"),
+    sqlite_autoincrement=True,
+)
+
+# What a button needs and its id cannot hold: such as a question awaiting its answer.
 drafts = Table(
     "drafts",
     metadata,

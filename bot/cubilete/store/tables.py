@@ -8,17 +8,13 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     bindparam,
-    delete,
-    insert,
     literal,
     select,
     text,
-    update,
 )
 
 from cubilete.model.rolls import run_of
-from cubilete.model.tables import Person, Place, Table
-from cubilete.store.columns import row_of
+from cubilete.model.tables import Place, Table
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import channels, gms, tables
 
@@ -53,31 +49,17 @@ def _own(around: dict[int, Table], place: Place) -> Table:
     )
 
 
+def by_id(db: Connection, table_id: int) -> Table:
+    return own(db, Place(table_id))
+
+
 def joined(db: Connection, table_id: int) -> list[int]:
     query = select(tables.c.id).where(tables.c.joined_to == table_id).order_by(tables.c.id)
     return list(db.scalars(query))
 
 
-def save(db: Connection, table: Table) -> None:
-    if not db.execute(update(tables).where(tables.c.id == table.id), row_of(table)).rowcount:
-        db.execute(insert(tables), row_of(table))
-
-
-def remove(db: Connection, table_id: int) -> None:
-    db.execute(delete(tables).where(tables.c.id == table_id))
-
-
 def gms_of(db: Connection, table_id: int) -> dict[int, str]:
     return {row[0]: row[1] for row in _GMS(db, {"table": table_id})}
-
-
-def add_gm(db: Connection, table: Table, person: Person) -> None:
-    save(db, table)
-    db.execute(insert(gms), {"table_id": table.id, "user_id": person.id, "user_name": person.name})
-
-
-def remove_gm(db: Connection, table_id: int, user_id: int) -> None:
-    db.execute(delete(gms).where(gms.c.table_id == table_id, gms.c.user_id == user_id))
 
 
 def at_table(channel_id: ColumnElement[int], table_id: int) -> ColumnElement[bool]:

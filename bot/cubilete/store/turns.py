@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
@@ -19,23 +18,37 @@ _ORDER = Prepared(
         turn_orders.c.channel_id == bindparam("channel")
     )
 )
-_SEATED = PreparedIn(select(sheets.c.id, sheets.c.name, sheets.c.owner_id), sheets.c.id)
+_SEATED = PreparedIn(
+    select(sheets.c.id, sheets.c.name, sheets.c.owner_id).where(sheets.c.deleted_at.is_(None)),
+    sheets.c.id,
+)
+
+
+def stored(db: Connection, channel_id: int) -> TurnOrder | None:
+    rows = _ORDER(db, {"channel": channel_id})
+    return record_of(TurnOrder, rows[0]) if rows else None
 
 
 def get(db: Connection, channel_id: int) -> TurnOrder | None:
-    """With each name and player as its sheet has them now, and without the sheets that are gone."""
-    if not (rows := _ORDER(db, {"channel": channel_id})):
+    """With each name and player as its sheet has them now.
+
+    The place of a deleted sheet is away, and comes back if the sheet does.
+    """
+    if (order := stored(db, channel_id)) is None:
         return None
-    order = record_of(TurnOrder, rows[0])
-    seated_ids = {turn.sheet_id for turn in order.turns if turn.sheet_id}
-    found = {sheet_id: (name, owner_id) for sheet_id, name, owner_id in _SEATED(db, seated_ids)}
-    current = (
-        _named(turn, *found[turn.sheet_id]) if turn.sheet_id in found else turn
-        for turn in order.turns
+    places = (*order.turns, *order.away)
+    seated = {turn.sheet_id for turn in places if turn.sheet_id}
+    found = {sheet_id: (name, owner_id) for sheet_id, name, owner_id in _SEATED(db, seated)}
+    gone = seated - found.keys()
+    order = order.placed(
+        replace(turn, name=found[turn.sheet_id][0], user_id=found[turn.sheet_id][1])
+        if turn.sheet_id in found
+        else turn
+        for turn in places
     )
-    order = replace(order, turns=tuple(current))
-    gone = seated_ids - found.keys()
-    return without(order, lambda turn: turn.sheet_id in gone) if gone else order
+    if not (absent := [turn for turn in order.turns if turn.sheet_id in gone]):
+        return order
+    return replace(without(order, absent.__contains__), away=(*order.away, *absent))
 
 
 def without(order: TurnOrder, leaves: Callable[[Turn], bool]) -> TurnOrder:
@@ -47,25 +60,23 @@ def without(order: TurnOrder, leaves: Callable[[Turn], bool]) -> TurnOrder:
     return replace(left, step=order.step % _UNDRAWN + _UNDRAWN)
 
 
-@lru_cache(maxsize=2048)  # every action in a fight reads the whole order
-def _named(turn: Turn, name: str, user_id: int | None) -> Turn:
-    return replace(turn, name=name, user_id=user_id)
-
-
 def at(db: Connection, table_id: int) -> list[TurnOrder]:
     """The fights that are running in any of a table's channels."""
     running = select(turn_orders.c.channel_id).where(at_table(turn_orders.c.channel_id, table_id))
     return [order for channel_id in db.scalars(running).all() if (order := get(db, channel_id))]
 
 
-def save(db: Connection, order: TurnOrder) -> None:
-    turns = tuple(replace(t, name="", user_id=None) if t.sheet_id else t for t in order.turns)
-    row = row_of(replace(order, turns=turns))
-    chosen = update(turn_orders).where(turn_orders.c.channel_id == order.channel_id)
-    if not db.execute(chosen, row).rowcount:
-        db.execute(insert(turn_orders), row)
-    mentions.note(db, mentions.Record.FIGHT, order.channel_id, 0, (t.user_id for t in turns))
+def bare(turn: Turn) -> Turn:
+    """As it is stored, without what its sheet says."""
+    return replace(turn, name="", user_id=None) if turn.sheet_id else turn
 
 
-def remove(db: Connection, channel_id: int) -> None:
-    db.execute(delete(turn_orders).where(turn_orders.c.channel_id == channel_id))
+def write(db: Connection, channel_id: int, order: TurnOrder | None) -> None:
+    here = turn_orders.c.channel_id == channel_id
+    if order is None:
+        db.execute(delete(turn_orders).where(here))
+        return
+    order = replace(order, turns=tuple(map(bare, order.turns)), away=tuple(map(bare, order.away)))
+    if not db.execute(update(turn_orders).where(here), row_of(order)).rowcount:
+        db.execute(insert(turn_orders), row_of(order))
+    mentions.note(db, mentions.Record.FIGHT, channel_id, 0, (t.user_id for t in order.turns))

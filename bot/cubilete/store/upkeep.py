@@ -8,11 +8,12 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from cubilete.model import limits
 from cubilete.model.errors import AlreadyHandledError
-from cubilete.store import erasure
+from cubilete.store import erasure, journal
 from cubilete.store.prepared import Prepared
 from cubilete.store.schema import (
     channels,
     drafts,
+    entries,
     guilds,
     handled,
     sheets,
@@ -79,7 +80,9 @@ def sweep(
 def expire_some(db: Connection, now: datetime) -> bool:
     """One short step in deleting old bookkeeping. True while more is left."""
     kept = (handled, _HANDLED_KEPT), (drafts, _DRAFTS_KEPT)
-    return erasure.delete_some(db, [(table, table.c.time < now - age) for table, age in kept])
+    old = [(table, table.c.time < now - age) for table, age in kept]
+    deleted = sheets, sheets.c.deleted_at < now - limits.UNDO_REACH
+    return journal.expire_some(db, now) or erasure.delete_some(db, [*old, deleted])
 
 
 def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
@@ -90,7 +93,10 @@ def delete_some(db: Connection, guild_id: int, now: datetime) -> bool:
     its_channels = select(channels.c.id).where(channels.c.guild_id == guild_id)
     its_tables = select(tables.c.id).where(tables.c.guild_id == guild_id)
     everything = [
-        *((table, table.c.channel_id.in_(its_channels)) for table in (*erasure.HISTORY, drafts)),
+        *(
+            (table, table.c.channel_id.in_(its_channels))
+            for table in (*erasure.HISTORY, entries, drafts)
+        ),
         (sheets, sheets.c.table_id.in_(its_tables)),
         *((table, table.c.guild_id == guild_id) for table in (channels, tables)),
     ]

@@ -11,7 +11,7 @@ from rich.console import Console
 from cubilete.engine import Engine
 from cubilete.framework.context import Caller
 from cubilete.language.i18n import LANGUAGES, Words, catalogue, shown_name
-from cubilete.language.text import fold
+from cubilete.language.text import fold, split_list
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Field, File, Form, Reply
 from cubilete.model.routes import Route
@@ -187,9 +187,13 @@ class Session:
         typed = await self._ask(replace(field, value=first))
         if not typed:
             return typed
-        if typed.strip().isdecimal() and int(typed) in numbered:
-            return numbered[int(typed)].value
-        return Names((c.label, c.value) for c in field.choices).one(typed, "terminal.no_button")
+        names = Names((choice.label, choice.value) for choice in field.choices)
+        return "\n".join(
+            numbered[int(pick)].value
+            if pick.isdecimal() and int(pick) in numbered
+            else names.one(pick, "terminal.no_button")
+            for pick in (split_list(typed) if field.several else [typed.strip()])
+        )
 
     def _show(self, reply: Reply) -> None:
         if reply.private:

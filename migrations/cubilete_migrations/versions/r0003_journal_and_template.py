@@ -9,6 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from cubilete_migrations import r0003_journal
+
 revision = "0003"
 down_revision = "0002"
 
@@ -46,9 +48,90 @@ def upgrade() -> None:
     _index("sheets", "owner_id")
     for column in ("channel_id", "user_id", "time"):
         _index("drafts", column)
+    _widen_tables_and_sheets()
+    _create_journal()
+    r0003_journal.fill(_tables_of_channels())
+    op.drop_column("turn_orders", "trail")
     _convert_drafts()
     _seat_characters()
     _index_mentions()
+
+
+def _widen_tables_and_sheets() -> None:
+    added = {
+        "tables": [
+            _column("attribute", sa.Integer, "1"),
+            _column("template", sa.Text, "'{}'"),
+            _column("conditions", sa.Text, "'[]'"),
+        ],
+        "sheets": [
+            sa.Column("last_defence", sa.Text),
+            _column("notes", sa.Text, "''"),
+            sa.Column("unclaimed", sa.Boolean, nullable=False, server_default=sa.false()),
+            sa.Column("deleted_at", sa.DateTime),
+        ],
+        "turn_orders": [
+            _column("away", sa.Text, "'[]'"),
+            _column("done", sa.Text, "'[]'"),
+            _column("quiet_until", sa.Integer, "0"),
+        ],
+    }
+    for table, columns in added.items():
+        for column in columns:
+            op.add_column(table, column)
+    op.drop_index("ix_sheets_listing", "sheets")
+    listed = "table_id deleted_at owner_id active name owner_name fight unclaimed"
+    op.create_index("ix_sheets_listing", "sheets", listed.split())
+    _partial_index("deleted", "sheets", "deleted_at IS NOT NULL", "deleted_at")
+
+
+def _create_journal() -> None:
+    op.create_table(
+        "entries",
+        _column("id", sa.Integer),
+        _column("table_id", sa.BigInteger),
+        _column("channel_id", sa.BigInteger),
+        _column("time", sa.DateTime),
+        sa.Column("user_id", sa.BigInteger),
+        _column("user_name", sa.Text),
+        _column("private_thread", sa.Boolean),
+        _column("announced", sa.Boolean),
+        sa.Column("undoes", sa.Integer),
+        _column("redo", sa.Boolean),
+        sa.PrimaryKeyConstraint("id", name="pk_entries"),
+        _belongs_to("entries", "channel_id", "channels"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "changes",
+        _column("id", sa.Integer),
+        _column("entry_id", sa.Integer),
+        _column("channel_id", sa.BigInteger),
+        _column("kind", sa.String(20)),
+        _column("subject", sa.BigInteger),
+        *(_column(name, sa.Text) for name in ("key", "told", "whose")),
+        sa.Column("player_id", sa.BigInteger),
+        _column("sight", sa.String(20)),
+        _column("guarded", sa.Boolean),
+        _column("passing", sa.Boolean),
+        sa.Column("roll", sa.Integer),
+        _column("moved", sa.BigInteger),
+        sa.Column("undone_by", sa.Integer),
+        sa.Column("held_until", sa.DateTime),
+        sa.Column("held", sa.Text),
+        sa.PrimaryKeyConstraint("id", name="pk_changes"),
+        _belongs_to("changes", "entry_id", "entries"),
+        sqlite_autoincrement=True,
+    )
+    _index("entries", "channel_id")
+    _index("entries", "table_id", "time", "id")
+    _index("entries", "user_id", "table_id", "time", "id")
+    _index("changes", "entry_id")
+    _index("changes", "subject", "id")
+    _partial_index("roll", "changes", "roll IS NOT NULL", "channel_id roll")
+    _partial_index("player", "changes", "player_id IS NOT NULL", "player_id")
+    _partial_index("undone", "changes", "undone_by IS NOT NULL", "subject undone_by")
+    _partial_index("held", "changes", "held_until IS NOT NULL", "held_until")
 
 
 def _column(name: str, kind: Any, default: str | None = None) -> sa.Column[Any]:
@@ -139,7 +222,7 @@ def _json(value: object) -> str:
 
 
 def _convert_drafts() -> None:
-    query = "SELECT id, kind FROM drafts WHERE kind IN ('system', 'sheet.import', 'track.undo')"
+    query = "SELECT id, kind FROM drafts WHERE kind IN ('system', 'sheet.import')"
     for draft in _run(query).all():
         draft_id, kind = draft.id, draft.kind
         kept = json.loads(
@@ -147,8 +230,7 @@ def _convert_drafts() -> None:
         )
         if kind == "system":
             kept |= {"asking": "system", "choices": [["sombra", "Sombra"], ["dsharp", "D#"]]}
-        elif kind == "track.undo":
-            kept = {"changes": kept.get("changes") or [kept]}
+
         elif sheets := kept.pop("sheets"):
             kept["packed"] = b64encode(zlib.compress(_json(sheets).encode())).decode()
         _run("UPDATE drafts SET content = :text WHERE id = :id", text=_json(kept), id=draft_id)

@@ -1,6 +1,7 @@
-"""What a character can attack with, and whom."""
+"""What a character can attack with."""
 
 import re
+from dataclasses import replace
 
 from cubilete.framework.context import Context
 from cubilete.language.text import fold
@@ -8,8 +9,9 @@ from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Weapon
 from cubilete.play import characters
+from cubilete.play.journal import sheets as sheet_changes
 from cubilete.sheet_data.names import Names
-from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.sheet import Portable, Sheet
 from cubilete.sheet_data.weapons import checked_weapon
 from cubilete.store import sheets
 
@@ -24,8 +26,12 @@ def of(sheet: Sheet) -> list[Weapon]:
         for trait in sheet.traits
         if (found := _NATURAL.fullmatch(trait.name))
     )
-    unused = (w for w in natural if not taken & {fold(w.name), fold(w.value or "")})
-    return [*sheet.weapons, *unused]
+    weapons = {fold(weapon.name): weapon for weapon in sheet.weapons}
+    for weapon in (w for w in natural if not taken & {fold(w.name), fold(w.value or "")}):
+        # `Ataque de garra` and `Ataque con garra` cannot both be called Garra.
+        name = weapon.value or "" if fold(weapon.name) in weapons else weapon.name
+        weapons[fold(name)] = replace(weapon, name=name)
+    return list(weapons.values())
 
 
 def named(sheet: Sheet, typed: str) -> Weapon:
@@ -33,7 +39,8 @@ def named(sheet: Sheet, typed: str) -> Weapon:
     weapons = carried(sheet)
     if typed:
         return Names((w.name, w) for w in weapons).one(typed, "attack.unknown_weapon")
-    usual = [w for w in weapons if len(weapons) == 1 or w.name == sheet.last_weapon]
+    own = [weapon for weapon in weapons if not weapon.inherited] or weapons
+    usual = [w for w in weapons if w.name == sheet.last_weapon] or (own if len(own) == 1 else [])
     if not usual:
         raise UserError(
             "attack.which_weapon", options=[w.name for w in weapons[:8]], weapon=weapons[0].name
@@ -47,12 +54,28 @@ def carried(sheet: Sheet) -> list[Weapon]:
     return weapons
 
 
-def remember(ctx: Context, sheet: Sheet, weapon: Weapon) -> None:
-    """On the group's own sheet, so that it is asked for once and not once for each member."""
-    holder = characters.still_there(ctx, sheet.copy_of) or sheet
-    weapons = {w.name: w for w in holder.weapons} | {
-        weapon.name: checked_weapon(weapon, holder.traits)
+def arm(ctx: Context, sheet: Sheet, weapon: Weapon) -> None:
+    """A member of a group arms the whole group and its sheet, so that it is asked for once."""
+    holders = [sheet]
+    if sheet.fight:
+        stem, listed = (
+            re.sub(r" \d+$", "", sheet.name),
+            sheets.listing(ctx.db, ctx.table.id, fight=ctx.channel),
+        )
+        ids = [sheet.copy_of or 0, sheet.id, *(s.id for s in characters.members_of(stem, listed))]
+        ids += [s.id for s in listed if s.npc and s.name == stem and not sheet.copy_of]
+        family = characters.in_order(ctx, list(dict.fromkeys(ids)))
+        holders = [one for one in family if one.copy_of not in {other.id for other in family}]
+    sheet_changes.rewrite(
+        ctx, [sheet_changes.revision(one, with_weapon(one, weapon)) for one in holders]
+    )
+
+
+def with_weapon(sheet: Sheet, weapon: Weapon) -> Portable:
+    """In the place of any of that name."""
+    weapons = {fold(w.name): w for w in sheet.weapons} | {
+        fold(weapon.name): checked_weapon(weapon, sheet.traits)
     }
-    if len(weapons) > limits.WEAPONS:
+    if sum(not one.inherited for one in weapons.values()) > limits.WEAPONS:
         raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
-    sheets.rewrite(ctx.db, holder.id, weapons=tuple(weapons.values()))
+    return replace(sheet.portable(), weapons=tuple(weapons.values()))

@@ -1,20 +1,31 @@
 """An attack's cards: waiting for the defence, and who hit whom, where and for how much."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from cubilete.features.attacks import routes
-from cubilete.features.contests import cards as contest_cards
+from cubilete.features.contests import public as contests
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, join
+from cubilete.language.markup import SMALL, Markup, bold, join
+from cubilete.language.text import fold
 from cubilete.model.attacks import Hit, Landing
 from cubilete.model.reply import Button, Card, Reply, Tone
 from cubilete.model.routes import Route
 from cubilete.model.views import ContestView, RollView
-from cubilete.play import parts
+from cubilete.play import attack_lines, parts
 from cubilete.play.standing import Standing
-from cubilete.play.state_lines import state
+from cubilete.play.state_lines import gauge_text, never_falls, state
 from cubilete_rules import Reason
-from cubilete_rules.fights import Health
+
+_LOOKS = (("🩸", Tone.SUCCESS), ("⚔️", Tone.NEUTRAL), ("🛡️", Tone.FAILURE))
+
+
+class Shot(NamedTuple):
+    """One roll of an attack, with its contest and the defender's roll if it was opposed."""
+
+    roll: RollView
+    contest: ContestView | None
+    defence: RollView | None
 
 
 def waiting(words: Words, contest: ContestView) -> Reply:
@@ -42,71 +53,107 @@ def waiting(words: Words, contest: ContestView) -> Reply:
     return Reply(heading, card, buttons)
 
 
-def headline(words: Words, roll: RollView) -> Markup:
-    assert roll.attack
-    target = roll.attack.target.name or words.plain("who.someone")
-    return words.say(
-        "contest.combat_won" if roll.attack.hit else "contest.combat_lost",
-        a=parts.name_of(words, roll),
-        b=target,
+def result(words: Words, shots: Sequence[Shot], seen: Mapping[int, Standing], step: int) -> Reply:
+    """`seen` has those who were hit, and the attacker if they spent ammunition."""
+    rolls = [shot.roll for shot in shots]
+    attacks = [roll.attack for roll in rolls if roll.attack]
+    struck = dict.fromkeys(attack.target.sheet_id or 0 for attack in attacks if attack.hit)
+    now = parts.lines(*(_now(words, seen[id_]) for id_ in struck if id_ in seen))
+    shooter = seen.get(rolls[0].sheet_id or 0) if attacks[0].spent_ammo else None
+    left = join(
+        gauge_text(g)
+        for g in (shooter.gauges if shooter else ())
+        if fold(g.name) == fold(attacks[0].weapon)
     )
-
-
-def wound(words: Words, hit: Hit) -> Markup:
-    """Where and how much, as briefly as it can be said."""
-    where = words.say(f"location.{hit.location}") if hit.location else None
-    amount = hit.damage if hit.amount is None else hit.amount
-    damage = words.say("hit.damage" if amount else "hit.no_damage", amount=amount)
-    return join(
-        [where, damage, None if hit.landing is Landing.LANDED else words.say(f"hit.{hit.landing}")]
-    )
-
-
-def result(
-    words: Words,
-    roll: RollView,
-    contest: ContestView | None,
-    defence: RollView | None,
-    target: Standing | None,
-    step: int,
-) -> Reply:
-    assert roll.attack
-    hit, title = roll.attack.hit, headline(words, roll)
-    outcome = _effect(words, hit, target) if hit else _why_not(words, roll, contest, defence)
-    weapon = roll.attack.weapon or words.plain("attack.improvised")
-    body = parts.paragraphs(
-        outcome,
-        parts.lines(_throw(words, weapon, roll), _damage(words, hit) if hit else None),
-        _throw(words, words.plain("attack.defence"), defence) if defence else None,
-    )
-    landed = hit is not None and hit.landing is Landing.LANDED
-    symbol, tone = (
-        ("🩸", Tone.SUCCESS) if landed else ("⚔️", Tone.NEUTRAL) if hit else ("🛡️", Tone.FAILURE)
-    )
-    card = Card(join([symbol, title], " "), body, _footer(words, roll, defence, target), tone)
+    title, body = (_volley if shots[1:] else _single)(words, shots, now, left)
+    symbols = set(map(attack_lines.symbol, rolls))
+    symbol, tone = next(pair for pair in _LOOKS if pair[0] in symbols)
+    card = Card(join([symbol, title], " "), body, _footer(words, shots), tone)
     buttons = tuple(
         Button(words.plain(label), to, primary=isinstance(to, routes.Apply))
-        for label, to in _buttons(roll, step)
+        for label, to in _buttons(rolls, step)
     )
-    return Reply(join([title, wound(words, hit) if hit else None]), card, buttons)
+    text = _tally(words, rolls) if shots[1:] else attack_lines.brief(words, rolls[0])
+    return Reply(text, card, buttons)
 
 
-def _effect(words: Words, hit: Hit, target: Standing | None) -> Markup:
-    notes = []
-    if hit.corrected:
-        notes.append(words.say("hit.corrected"))
+def _single(
+    words: Words, shots: Sequence[Shot], now: Markup, left: Markup
+) -> tuple[Markup, Markup]:
+    [(roll, contest, defence)] = shots
+    assert roll.attack
+    hit, weapon = roll.attack.hit, roll.attack.weapon or words.plain("attack.improvised")
+    outcome = (
+        parts.lines(_effect(words, hit), now) if hit else _why_not(words, roll, contest, defence)
+    )
+    return attack_lines.headline(words, roll), parts.paragraphs(
+        outcome,
+        parts.lines(_throw(words, weapon, roll), _damage(words, hit) if hit else None, left),
+        _throw(words, words.plain("attack.defence"), defence) if defence else None,
+    )
+
+
+def _volley(
+    words: Words, shots: Sequence[Shot], now: Markup, left: Markup
+) -> tuple[Markup, Markup]:
+    first = shots[0].roll
+    assert first.attack
+    weapon = first.attack.weapon or words.plain("attack.improvised")
+    title = words.say("attack.volley", name=parts.name_of(words, first), weapon=weapon)
+    each = parts.lines(*(_line(words, shot) for shot in shots))
+    return title, parts.paragraphs(
+        each, now, parts.lines(parts.value_line(words, first.attempt), left)
+    )
+
+
+def _line(words: Words, shot: Shot) -> Markup:
+    roll, _, defence = shot
+    hit = roll.attack.hit if roll.attack else None
+    target = join([attack_lines.symbol(roll), bold(attack_lines.target_of(words, roll))], " ")
+    outcome = _effect(words, hit, stressed=False) if hit else words.say("hit.miss")
+    dice = [
+        parts.dice_line(words, roll, margin=False),
+        _damage(words, hit) if hit and hit.faces else None,
+    ]
+    if defence:
+        dice.append(
+            join(
+                [words.plain("attack.defence"), parts.dice_line(words, defence, margin=False)], " "
+            )
+        )
+    grade = parts.SYMBOLS[roll.outcome] if roll.outcome else None
+    return parts.lines(join([target, outcome]), Markup(SMALL + join([grade, join(dice)], " ")))
+
+
+def _tally(words: Words, rolls: Sequence[RollView]) -> Markup:
+    landed = sum(attack_lines.symbol(roll) != "🛡️" for roll in rolls)
+    whom = list(dict.fromkeys(attack_lines.target_of(words, roll) for roll in rolls))
+    result = words.say("attack.hits", count=landed, rolls=len(rolls))
+    return words.say("hit.brief", a=parts.name_of(words, rolls[0]), b=whom, result=result)
+
+
+def _effect(words: Words, hit: Hit, *, stressed: bool = True) -> Markup:
+    wound, notes = attack_lines.wound(words, hit), []
+    if hit.corrected or hit.failed:
+        notes.append(words.say("hit.corrected" if hit.corrected else "hit.failed"))
     elif hit.armour:
         notes.append(words.say("hit.armour", damage=hit.damage, armour=hit.armour))
-    elif hit.armour is None:
+    elif hit.armour is None and stressed:
         notes.append(words.say("hit.before_armour"))
+    if hit.armour_before is not None:
+        notes.append(words.say("hit.armour_changed", armour=hit.armour_before))
     if not hit.lethal:
         notes.append(words.say("hit.not_lethal"))
-    if hit.stamina and hit.amount and hit.amount >= hit.stamina > 0:
+    if stressed and hit.stamina and hit.amount and hit.amount >= hit.stamina > 0:
         notes.append(words.say("hit.times_stamina", count=hit.amount // hit.stamina))
-    now = state(words, target) if target else None
+    return join([bold(Markup(wound.capitalize())) if stressed else wound, *notes])
+
+
+def _now(words: Words, target: Standing) -> Markup | None:
+    now = state(words, target)
     return parts.lines(
-        join([bold(Markup(wound(words, hit).capitalize())), *notes]),
-        words.say("hit.now", name=target.name, state=now) if target and now else None,
+        words.say("hit.now", name=target.name, state=now) if now else None,
+        words.say("hit.never_falls", name=target.name) if never_falls(target) else None,
     )
 
 
@@ -117,7 +164,7 @@ def _why_not(
         return None
     if contest.result_of(roll.number) == "won":
         return words.say("attack.won_but_failed")
-    why = contest_cards.why_it_won(words, contest, roll, defence)
+    why = contests.why_it_won(words, contest, roll, defence)
     outrolled = contest.verdict and contest.verdict.reason not in (Reason.TIE, Reason.BELOW_TEN)
     return join([words.say("attack.defence_wins") if outrolled else None, why], " ")
 
@@ -135,38 +182,29 @@ def _damage(words: Words, hit: Hit) -> Markup | None:
     if not hit.formula:
         return None
     # The notation writes only digits, signs and its own strike-through marks.
-    line = words.say("hit.formula", formula=hit.formula, working=Markup(hit.working))
-    return join(
-        [line, words.say("hit.house_rule", type=hit.house_type) if hit.house_type else None], " "
-    )
+    return words.say("hit.formula", formula=hit.formula, working=Markup(hit.working))
 
 
-def _footer(words: Words, roll: RollView, defence: RollView | None, target: Standing | None) -> str:
-    assert roll.attack
-    hit, notes = roll.attack.hit, [", ".join(f"#{r.number}" for r in (roll, defence) if r)]
+def _footer(words: Words, shots: Sequence[Shot]) -> str:
+    roll, _, defence = shots[0]
+    if shots[1:]:
+        return ", ".join(f"#{shot.roll.number}" for shot in shots)
+    notes = [", ".join(f"#{one.number}" for one in (roll, defence) if one)]
     if defence is None and roll.chance is not None:
         notes.append(words.plain("roll.chance", percent=words.percent(roll.chance)))
-    rulings = [
-        words.plain(key)
-        for key, applies in (
-            ("hit.ruling_armour", hit and hit.armour != 0),
-            ("hit.ruling_down", target and target.health is Health.DOWN),
-        )
-        if applies
-    ]
-    return " · ".join([*notes, *([words.plain("hit.rulings", rulings=rulings)] if rulings else [])])
+    return " · ".join(notes)
 
 
-def _buttons(roll: RollView, step: int) -> Iterator[tuple[str, Route]]:
-    assert roll.attack
-    hit, number = roll.attack.hit, roll.number
-    if hit and hit.landing is Landing.WAITING:
+def _buttons(rolls: Sequence[RollView], step: int) -> Iterator[tuple[str, Route]]:
+    number, attacks = rolls[0].number, [roll.attack for roll in rolls if roll.attack]
+    hits = [attack.hit for attack in attacks if attack.hit]
+    live = [hit for hit in hits if hit.landing in (Landing.LANDED, Landing.WAITING)]
+    if any(attack.waiting for attack in attacks):
         yield "button.apply", routes.Apply(number, step)
-    if hit and hit.landing in (Landing.LANDED, Landing.WAITING):
-        if hit.maximum is not None:
-            yield "button.maximum", routes.Maximise(number, step)
+    if any(hit.maximum is not None for hit in live):
+        yield "button.maximum", routes.Maximise(number, step)
+    yield "button.correct", routes.Correct(number, step)
+    if live or (attacks[0].spent_ammo and not hits):
         yield "button.undo", routes.Undo(number, step)
-    if hit and hit.landing is not Landing.LOST:
-        yield "button.correct", routes.Correct(number, step)
-    if roll.attempt.secret or roll.attack.target.npc:
+    if rolls[0].attempt.secret or any(attack.target.npc for attack in attacks):
         yield "button.gm_view", routes.See(number)

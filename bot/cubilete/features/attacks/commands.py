@@ -2,20 +2,30 @@
 
 from dataclasses import replace
 
-from cubilete.features.attacks import corrections, declaration, defence, gaps, routes, turn_message
-from cubilete.features.turns.routes import Aim, Next
+from cubilete.features.attacks import (
+    corrections,
+    declaration,
+    defence,
+    gaps,
+    hit_buttons,
+    resumption,
+    routes,
+    targets,
+    turn_message,
+)
+from cubilete.features.turns.public import Aim, Next
 from cubilete.framework.context import writes
 from cubilete.framework.options import Option, flag
 from cubilete.framework.wiring import command, reading, writing
 from cubilete.model import limits
 from cubilete.play.completion import Values
-from cubilete.play.options import CHARACTER, NAME_ROOM, SIDE_MOD, SYSTEM
+from cubilete.play.options import CHARACTER, SIDE_MOD, SYSTEM
 
 COMMANDS = (
     command(
         "attack",
         writes(declaration.attack),
-        Option("target", maximum=NAME_ROOM, complete=declaration.complete_target).required,
+        Option("target", complete=targets.complete).required,
         Option(
             "weapon",
             about="attack_weapon",
@@ -30,6 +40,7 @@ COMMANDS = (
         Option("damage", about="improvised_damage"),
         flag("ranged", "improvised_ranged"),
         SYSTEM,
+        flag("burst"),
     ),
 )
 HANDLERS = (
@@ -42,14 +53,19 @@ HANDLERS = (
     writing(routes.Yield, defence.yield_),
     writing(routes.Cancel, defence.cancel),
     reading(routes.Equip, gaps.weapon_form),
-    writing(routes.Equipped, declaration.equipped),
+    writing(routes.Equipped, resumption.equipped),
+    reading(routes.AskWeapon, gaps.new_weapon_form),
+    writing(routes.WeaponGiven, resumption.weapon_given),
     reading(routes.AskType, gaps.type_form),
-    writing(routes.TypeGiven, declaration.type_given),
-    writing(routes.Resume, declaration.resume),
-    writing(routes.Apply, corrections.apply),
-    writing(routes.Undo, corrections.undo),
-    reading(routes.Correct, corrections.correct),
-    writing(routes.Corrected, corrections.corrected),
-    writing(routes.Maximise, corrections.maximise),
-    reading(routes.See, corrections.see),
+    writing(routes.TypeChosen, resumption.type_chosen),
+    writing(routes.TypeGiven, resumption.type_given),
+    writing(routes.Resume, resumption.resume),
+    writing(routes.Allow, resumption.allow),
+    writing(routes.Apply, hit_buttons.apply),
+    writing(routes.Undo, hit_buttons.undo_),
+    reading(routes.Correct, corrections.form),
+    writing(routes.Corrected, corrections.damage_given),
+    writing(routes.Regraded, corrections.regraded),
+    writing(routes.Maximise, hit_buttons.maximise),
+    reading(routes.See, hit_buttons.see),
 )

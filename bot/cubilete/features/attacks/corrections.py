@@ -1,101 +1,236 @@
-"""The buttons on a hit: apply it, undo it, correct it, or claim a critical's maximum."""
+"""Correct: another target, modifier, difficulty or damage for an attack, on the same dice."""
 
 from dataclasses import replace
 
-from cubilete.features.attacks import hits, routes, turn_message
+from cubilete.features.attacks import hit_buttons, hits, routes, targets, terms, turn_message
+from cubilete.features.contests import public as contests
 from cubilete.framework.context import Context
+from cubilete.framework.forms import offering_again, picker
+from cubilete.language.markup import unescape
 from cubilete.language.text import clean
-from cubilete.model import views
-from cubilete.model.attacks import Hit, Landing
+from cubilete.model import limits, views
+from cubilete.model.attacks import Attack, Hit, Landing, Target
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Field, Form, Reply
-from cubilete.model.rolls import Roll
-from cubilete.play import characters
+from cubilete.model.journal import Grading
+from cubilete.model.reply import Choice, Field, Form, Reply
+from cubilete.model.rolls import Adjustment, Attempt, Roll, Visibility
+from cubilete.play import answers, attack_lines, calls, characters, verdicts
+from cubilete.play.attempts import read_hurdle
+from cubilete.play.journal import attacks as attack_changes
+from cubilete.play.journal import powers, refusals
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import read_value
-from cubilete.store import rolls
-from cubilete_rules import fights
-
-_OnHit = routes.Apply | routes.Undo | routes.Correct | routes.Corrected | routes.Maximise
-
-
-def _load(ctx: Context, number: int) -> tuple[Roll, Hit, Sheet | None]:
-    roll = next(iter(rolls.whole(ctx.db, ctx.channel, [number])), None)
-    if roll is None or roll.attack is None or roll.attack.hit is None:
-        raise UserError("error.gone")
-    return roll, roll.attack.hit, characters.still_there(ctx, roll.attack.target.sheet_id)
+from cubilete.store import calls as stored
+from cubilete.store import rolls, tables, turns
+from cubilete.systems import SYSTEMS
 
 
-def _allowed(ctx: Context, target: Sheet | None) -> Sheet:
-    """For a GM or the target's player. At a table with no GM, an extra is anyone's."""
+def _corrects_anything(ctx: Context, roll: Roll) -> bool:
+    return ctx.directs and powers.over_a_hit(ctx, roll)
+
+
+def _attack(roll: Roll) -> Attack:
+    assert roll.attack
+    return roll.attack
+
+
+def _theirs(ctx: Context, number: int) -> list[Roll]:
+    """Those of the action's rolls that the caller may correct."""
+    action = hit_buttons.load(ctx, number)
+    found = [
+        r
+        for r in action
+        if _corrects_anything(ctx, r) or (_attack(r).hit and powers.over_a_hit(ctx, r))
+    ]
+    if not found:
+        raise UserError("hit.not_yours" if any(_attack(r).hit for r in action) else "error.gm_only")
+    return found
+
+
+def form(ctx: Context, to: routes.Correct) -> Form:
+    """What is left blank stays as it is."""
+    words, theirs = ctx.words, _theirs(ctx, to.roll)
+    seen = [views.of_roll(roll, ctx.viewer) for roll in theirs]
+    which = [
+        Choice(f"#{r.number} {unescape(attack_lines.brief(words, r))}", str(r.number)) for r in seen
+    ]
+    fields = [picker(words, "form.which_roll", which)] if which[1:] else []
+    attack, system = _attack(seen[0]), SYSTEMS[seen[0].attempt.system]
+    taken = "" if fields or not attack.hit or attack.hit.amount is None else str(attack.hit.amount)
+    title = words.plain("form.correct")
+    if not _corrects_anything(ctx, theirs[0]):
+        fields.append(Field(words.plain("form.amount_taken"), taken))
+        return Form(title, routes.Corrected(theirs[0].number, to.step), tuple(fields))
+    others = targets.choices(ctx, turns.get(ctx.db, ctx.channel), theirs[0].sheet_id)
+    others = [choice for choice in others if fields or choice.value != str(attack.target.sheet_id)]
+    harder = (
+        "form.new_mod"
+        if system.option == "mod"
+        else "form.new_dc"
+        if seen[0].attempt.difficulty
+        else "form.extra_dsharp"
+    )
+    fields += [
+        picker(
+            words,
+            "form.other_target",
+            [Choice(words.plain("form.same_target"), "0"), *others],
+            "0",
+            folded=True,
+        ),
+        Field(words.plain(harder), hint=words.plain("form.unchanged"), required=False),
+        Field(
+            words.plain("form.amount_taken"),
+            hint=taken or words.plain("form.unchanged"),
+            required=False,
+        ),
+    ]
+    return Form(title, routes.Regraded(theirs[0].number, to.step), tuple(fields))
+
+
+def _picked(ctx: Context, number: int, which: list[str]) -> Roll:
+    for roll in _theirs(ctx, number):
+        if str(roll.number) == (which[0] if which else str(number)):
+            return roll
+    raise UserError("error.gone")
+
+
+def damage_given(ctx: Context, to: routes.Corrected, *typed: str) -> Reply:
+    *which, amount = map(clean, typed)
+    with offering_again(ctx.words, routes.Correct(to.roll, to.step)):
+        _correct(ctx, _picked(ctx, to.roll, which), amount=amount)
+    return hit_buttons.redrawn(ctx, to.roll, to.step, "hit.corrected_by")
+
+
+def regraded(ctx: Context, to: routes.Regraded, *typed: str) -> Reply:
+    *which, target, harder, amount = map(clean, typed)
+    roll = _picked(ctx, to.roll, which)
+    if not _corrects_anything(ctx, roll):
+        raise UserError("error.gm_only")
+    option = (
+        "mod"
+        if SYSTEMS[roll.attempt.system].option == "mod"
+        else "dc"
+        if roll.attempt.difficulty
+        else "bonus"
+    )
+    with offering_again(ctx.words, routes.Correct(to.roll, to.step)):
+        _correct(ctx, roll, int(target or 0), amount=amount, **{option: harder})
+    return hit_buttons.redrawn(ctx, to.roll, to.step, "hit.corrected_by")
+
+
+def adjust(ctx: Context, number: int, *, mod: str, dc: str) -> Reply:
+    """For `/history adjust`."""
+    [roll] = rolls.whole(ctx.db, ctx.channel, [number])
+    if not _corrects_anything(ctx, roll):
+        raise UserError("adjust.gm_only")
+    if dc and SYSTEMS[roll.attempt.system].option == "dc" and not roll.attempt.difficulty:
+        raise UserError("adjust.blow_has_no_dc", number=number)
+    after = _correct(ctx, roll, mod=mod, dc=dc)
+    reply = replace(hit_buttons.redrawn(ctx, number, 0, "hit.corrected_by"), replaces=False)
+    return calls.discreetly(ctx, reply, secret=after.attempt.secret and "." in mod + dc)
+
+
+def _correct(
+    ctx: Context,
+    roll: Roll,
+    target_id: int = 0,
+    *,
+    mod: str = "",
+    dc: str = "",
+    bonus: str = "",
+    amount: str = "",
+) -> Roll:
+    attack = _attack(roll)
+    if not (target_id or mod or dc or bonus or amount):
+        raise UserError("hit.nothing_to_correct")
+    if attack.hit and not attack.waiting and ctx.now - roll.time > limits.UNDO_REACH:
+        raise UserError("journal.too_old")
+    taken = read_value(amount, characters.scope(ctx, None, npcs=False)).number if amount else None
+    if taken is not None and taken < 0:
+        raise UserError("hit.negative")
+    target = characters.still_there(ctx, attack.target.sheet_id)
+    if target_id:
+        target = targets.one(ctx, turns.get(ctx.db, ctx.channel), target_id, roll.sheet_id)
     if target is None:
         raise UserError("attack.target_gone")
-    if not (characters.controls(ctx, target) or (target.fight and ctx.directs)):
-        raise UserError("hit.not_yours")
-    return target
+    after = roll
+    if target.id != attack.target.sheet_id or mod or dc or bonus:
+        after = _regraded(ctx, roll, _attempt(ctx, roll, mod, dc, bonus), target)
+    if taken is not None:
+        after = _with_damage(after, taken)
+    with refusals.explained(ctx):
+        return attack_changes.correct(ctx, roll, after)
 
 
-def _saved(ctx: Context, to: _OnHit, roll: Roll, hit: Hit) -> Reply:
-    assert roll.attack
-    rolls.change(ctx.db, ctx.channel, [roll.number], attack=replace(roll.attack, hit=hit))
-    return replace(turn_message.record(ctx, to.roll, to.step), replaces=True)
+def _attempt(ctx: Context, roll: Roll, mod: str, dc: str, bonus: str) -> Attempt:
+    sheet = characters.still_there(ctx, roll.sheet_id)
+    sheet = sheet if sheet and (ctx.is_gm or not sheet.npc) else None
+    system, attempt = SYSTEMS[roll.attempt.system], roll.attempt
+    difficulty, modifier = read_hurdle(ctx, system, characters.scope(ctx, sheet), dc=dc, mod=mod)
+    attempt = replace(attempt, difficulty=difficulty or attempt.difficulty)
+    attempt = replace(attempt, modifier=modifier, added=0) if modifier else attempt
+    return answers.with_extra(ctx, attempt, sheet, bonus)
 
 
-def apply(ctx: Context, to: routes.Apply) -> Reply:
-    roll, hit, target = _load(ctx, to.roll)
-    if hit.landing is not Landing.WAITING:
-        raise UserError("hit.already_settled")
-    if target is None:
-        return _saved(ctx, to, roll, replace(hit, landing=Landing.LOST))
-    return _saved(ctx, to, roll, hits.landed(ctx, _allowed(ctx, target), hit, hit.amount or 0))
+def _regraded(ctx: Context, roll: Roll, attempt: Attempt, target: Sheet) -> Roll:
+    attack = _attack(roll)
+    if attack.strike is None:
+        raise UserError("attack.gone")
+    if len(roll.adjustments) >= limits.ADJUSTMENTS:
+        raise UserError("adjust.too_often", limit=limits.ADJUSTMENTS)
+    strike, moved = attack.strike, target.id != attack.target.sheet_id
+    if moved:
+        consent = terms.needs_consent(ctx, turns.get(ctx.db, ctx.channel), target)
+        strike = replace(
+            strike, target=Target(target.id, target.name, target.npc), needs_consent=consent
+        )
+        attack = replace(attack, target=strike.target, strike=strike)
+        attempt = terms.behind_cover(attempt, target) if strike.ranged else attempt
+    if moved and not strike.ranged:
+        opposed = replace(attempt, difficulty=None)
+        attack = replace(
+            attack, contest=_defended(ctx, replace(roll, attempt=opposed, attack=attack), target)
+        )
+        attempt = opposed if attack.contest else terms.unopposed(attempt)
+    before = Adjustment(ctx.me.id, ctx.me.name, roll.attempt, roll.total, roll.outcome)
+    after = attack_changes.regraded(roll, Grading(attempt, attack, (*roll.adjustments, before)))
+    contest, defence = turn_message.defence_of(ctx, after)
+    hit: Hit | None = attack.hit
+    faces = hit.faces if hit else attack.spare_faces
+    if not hits.lands(after, defence, (contest or ctx.table).tiebreak):
+        hit = None
+    elif hit is None or hit.landing in (Landing.UNDONE, Landing.LOST):
+        hit = hits.dealt(ctx, after, strike, target, faces)
+    elif moved:
+        hit = hits.against(hit, strike, target)
+    return replace(after, attack=replace(attack, hit=hit, spare_faces=() if hit else faces))
 
 
-def undo(ctx: Context, to: routes.Undo) -> Reply:
-    roll, hit, target = _load(ctx, to.roll)
-    if target is None and hit.landing is Landing.WAITING:
-        return _saved(ctx, to, roll, replace(hit, landing=Landing.LOST))
-    target = _allowed(ctx, target)
-    if hit.landing is Landing.UNDONE:
-        raise UserError("hit.already_undone")
-    return _saved(ctx, to, roll, hits.undone(ctx, target, hit))
-
-
-def correct(ctx: Context, to: routes.Correct) -> Form:
-    roll, _, target = _load(ctx, to.roll)
-    target, seen = _allowed(ctx, target), views.of_roll(roll, ctx.viewer).attack
-    amount = seen.hit.amount if seen and seen.hit else None
-    field = Field(ctx.words.plain("form.amount_taken"), "" if amount is None else str(amount))
-    return Form(target.name, routes.Corrected(to.roll, to.step), (field,))
-
-
-def corrected(ctx: Context, to: routes.Corrected, typed: str) -> Reply:
-    roll, hit, target = _load(ctx, to.roll)
-    target = _allowed(ctx, target)
-    amount = read_value(clean(typed), characters.scope(ctx, None, npcs=False)).number
-    if amount < 0:
-        raise UserError("hit.negative")
-    return _saved(
-        ctx, to, roll, replace(hits.landed(ctx, target, hit, amount), corrected=True, maximum=None)
+def _defended(ctx: Context, roll: Roll, target: Sheet) -> int | None:
+    """Rolls a new target's defence against the attack as it was rolled, and gives their contest."""
+    system = SYSTEMS[roll.attempt.system]
+    defender = terms.defender(ctx, system, target, "", at_once=True)
+    if defender is None:
+        return None
+    assert system.contests
+    [number] = tables.take_numbers(ctx.db, ctx.place, "roll")
+    throw = contests.throw_for(ctx, defender.attempt)
+    defence = contests.roll_of(
+        ctx, number, defender, throw, Visibility.PUBLIC, rival_id=roll.user_id
     )
-
-
-def maximise(ctx: Context, to: routes.Maximise) -> Reply:
-    """The attacker may too, unless it would change what another player has accepted."""
-    roll, hit, target = _load(ctx, to.roll)
-    own_blow = (
-        roll.user_id == ctx.me.id and target and (target.npc or hit.landing is Landing.WAITING)
+    more = {"strike": _attack(roll).strike, "combat": system.contests.has_combat}
+    contest = contests.new(
+        ctx, system, (verdicts.side_of(roll), defender), Visibility.PUBLIC, **more
     )
-    target = target if target and own_blow else _allowed(ctx, target)
-    if hit.maximum is None or hit.landing is Landing.UNDONE:
-        raise UserError("hit.already_settled")
-    amount = fights.after_armour(hit.maximum, hit.armour or 0)
-    raised = replace(hit, damage=hit.maximum, maximum=None, maximised=True)
-    if hit.landing is Landing.WAITING:
-        return _saved(ctx, to, roll, replace(raised, amount=amount))
-    return _saved(ctx, to, roll, hits.landed(ctx, target, raised, amount))
+    rolls.add(ctx.db, [defence])
+    stored.add(ctx.db, verdicts.judged(contest, [roll, defence]))
+    return contest.number
 
 
-def see(ctx: Context, to: routes.See) -> Reply:
-    if not ctx.is_gm:
-        raise UserError("error.hidden")
-    return replace(turn_message.record(ctx, to.roll, viewer=ctx.viewer), private=True, buttons=())
+def _with_damage(roll: Roll, amount: int) -> Roll:
+    attack = _attack(roll)
+    if attack.hit is None:
+        raise UserError("hit.still_a_miss")
+    hit = replace(attack.hit, landing=Landing.LANDED, amount=amount, corrected=True, maximum=None)
+    return replace(roll, attack=replace(attack, hit=hit))

@@ -1,26 +1,28 @@
-"""The ways into an attack: the command, the board's form, and the answers to its questions."""
+"""The two ways to declare an attack: the command, and the form behind the Attack button."""
 
 from dataclasses import replace
 
 from cubilete.features.attacks import arsenal, gaps, resolution, routes, targets, turn_message
 from cubilete.features.attacks.routes import Intent
-from cubilete.features.turns import board
-from cubilete.features.turns.routes import Aim
+from cubilete.features.turns import public as fight
 from cubilete.framework import questions
-from cubilete.framework.completion import MOST, Others, plainly
+from cubilete.framework.completion import Others, plainly
 from cubilete.framework.context import Context
-from cubilete.language.i18n import Words
-from cubilete.language.text import clean
+from cubilete.framework.forms import picked_ids, picker
+from cubilete.language.text import clean, signed
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Weapon
-from cubilete.model.reply import Answer, Button, Choice, Field, Form, Reply
+from cubilete.model.reply import Answer, Choice, Form, Reply
 from cubilete.model.turns import TurnOrder
-from cubilete.play import answers, calls, characters, house_rules
+from cubilete.play import ammunition, answers, calls, characters
 from cubilete.play.attempts import chosen_system
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.store import turns
+from cubilete.store import sheets, turns
 from cubilete.systems import SYSTEMS
 from cubilete.systems.system import System
+
+_BURST = "\tburst"
+"""After a weapon's name in the form, where no name can hold a tab."""
 
 
 def _attacker(
@@ -47,29 +49,34 @@ def attack(
     damage: str = "",
     ranged: bool | None = None,
     system: str = "",
+    burst: bool = False,
 ) -> Answer:
     order = turns.get(ctx.db, ctx.channel)
-    sheet, target_id = (
+    sheet, (first, *more) = (
         _attacker(ctx, order, character, value),
-        targets.target_named(ctx, order, target),
+        targets.named(ctx, order, target),
     )
-    improvised = bool(value and damage) and not weapon
+    improvised = bool(value) and not weapon
     if sheet is None and not improvised:
         raise UserError("attack.no_attacker" if ctx.is_gm else "attack.no_sheet")
-    name = "" if improvised or sheet is None else arsenal.named(sheet, weapon).name
     intent = Intent(
         ctx.me.id,
         sheet.id if sheet else None,
-        target_id,
+        first,
         chosen_system(ctx, system).name,
-        name,
-        value,
-        damage,
-        ranged,
-        mod,
-        dc,
-        against,
+        value=value,
+        damage=damage,
+        ranged=ranged,
+        mod=mod,
+        dc=dc,
+        against=against,
+        more=tuple(more),
+        burst=burst,
     )
+    if sheet and not improvised:
+        if not arsenal.of(sheet):
+            return gaps.unarmed(ctx, sheet, questions.keep(ctx, intent))
+        intent = replace(intent, weapon=arsenal.named(sheet, weapon).name)
     answer = resolution.declare(ctx, intent, order, sheet, may_open_form=True)
     if isinstance(answer, Form) or answer.private:
         return answer
@@ -80,8 +87,8 @@ def attack(
     return calls.discreetly(ctx, answer, secret=ctx.is_gm and bool(typed_for_npc))
 
 
-def _aimer(ctx: Context, to: Aim | routes.Aimed) -> tuple[TurnOrder | None, Sheet, System]:
-    order = turns.get(ctx.db, ctx.channel) if to.sheet else board.current(ctx, to.step)
+def _aimer(ctx: Context, to: fight.Aim | routes.Aimed) -> tuple[TurnOrder | None, Sheet, System]:
+    order = turns.get(ctx.db, ctx.channel) if to.sheet else fight.current(ctx, to.step)
     if order is None or to.sheet:
         sheet: Sheet | None = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
     elif order.now.user_id == ctx.me.id or ctx.is_gm:
@@ -96,37 +103,73 @@ def _aimer(ctx: Context, to: Aim | routes.Aimed) -> tuple[TurnOrder | None, Shee
     return order, sheet, SYSTEMS[ctx.table.system]
 
 
-def aim(ctx: Context, to: Aim) -> Form:
+def aim(ctx: Context, to: fight.Aim) -> Answer:
     """The last target and weapon are picked already, so the same attack again is two taps."""
-    order, sheet, system = _aimer(ctx, to)
-    carried = [Choice(weapon.name, weapon.name) for weapon in arsenal.carried(sheet)]
-    if not (in_reach := targets.target_choices(ctx, order, sheet)):
+    words, (order, sheet, system) = ctx.words, _aimer(ctx, to)
+    if not (
+        carried := [choice for weapon in arsenal.of(sheet) for choice in _uses(ctx, sheet, weapon)]
+    ):
+        return gaps.unarmed(ctx, sheet, step=to.step)
+    if not (in_reach := targets.with_states(ctx, order, sheet.id)):
         raise UserError("attack.no_targets")
-    title, fields = ctx.words.plain("form.attack", name=sheet.name), []
+    title, fields = words.plain("form.attack", name=sheet.name), []
     if carried[1:]:  # first, or a long list of targets would push it off a phone's screen
-        fields.append(
-            _picker(ctx.words, "form.weapon", carried, sheet.last_weapon or carried[0].value)
-        )
+        last = [choice.value for choice in carried if choice.value == sheet.last_weapon]
+        fields.append(picker(words, "form.weapon", carried, last[0] if last else carried[0].value))
     else:
         title += f" · {carried[0].label}"
-    fields.append(_picker(ctx.words, "form.target", in_reach, str(sheet.last_target)))
-    fields.append(answers.extra_field(ctx.words, system))
-    return Form(title, routes.Aimed(to.step, to.roll, to.sheet), tuple(fields))
+    choices, standing = [choice for choice, _ in in_reach], [c.value for c, up in in_reach if up]
+    usual = standing[0] if not choices[1:] and standing else str(sheet.last_target)
+    fields.append(
+        replace(picker(words, "form.target", choices), value=usual if usual in standing else "")
+    )
+    if choices[1:]:
+        fields.append(
+            picker(words, "form.more_targets", choices, required=False, several=True, folded=True)
+        )
+    if levels := _levels(ctx, system):
+        fields.append(picker(words, "form.level", levels, required=False, folded=True))
+    fields.append(answers.extra_field(words, system))
+    to_send = routes.Aimed(to.step, to.roll, to.sheet, bool(choices[1:]), bool(levels))
+    return Form(title, to_send, tuple(fields))
 
 
-def _picker(words: Words, key: str, choices: list[Choice], last: str) -> Field:
-    label, shown = words.plain(key), choices[:MOST]
-    if choices[MOST:]:
-        label = words.plain("form.some_choices", label=label, shown=MOST, all=len(choices))
-    return Field(label, last if shown[1:] else shown[0].value, choices=tuple(shown))
+def _uses(ctx: Context, sheet: Sheet, weapon: Weapon) -> list[Choice]:
+    """A single shot, and a burst if it has one."""
+    label = weapon.name
+    if weapon.ammo:
+        own = sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
+        label += f" · {ammunition.counter_of(weapon, own).value}/{weapon.ammo}"
+    burst = ctx.words.plain("form.burst", name=weapon.name, count=weapon.burst or 0)
+    uses = [Choice(label, weapon.name), Choice(burst, weapon.name + _BURST)]
+    return uses if weapon.burst and weapon.ranged else uses[:1]
+
+
+def _levels(ctx: Context, system: System) -> list[Choice]:
+    named = dict.fromkeys(system.level_names(ctx.words.language)) if system.option == "mod" else {}
+    return [Choice(f"{n.label} {signed(n.number, plus=True)}", n.label) for n in named if n.number]
 
 
 def aimed(ctx: Context, to: routes.Aimed, *entered: str) -> Reply:
-    *picked, target, extra = entered
+    *values, extra = entered
+    level = values.pop() if to.levels else ""
+    more = picked_ids(values.pop()) if to.more else []
+    *picked, target = values
     order, sheet, system = _aimer(ctx, to)
-    name = arsenal.named(sheet, picked[0] if picked else "").name
-    intent = Intent(ctx.me.id, sheet.id, int(target), system.name, name, bonus=clean(extra))
-    reply = _declared(ctx, intent, order, sheet)
+    name, _, burst = (picked[0] if picked else "").partition(_BURST[0])
+    weapon = arsenal.named(sheet, name).name
+    intent = Intent(
+        ctx.me.id,
+        sheet.id,
+        int(target),
+        system.name,
+        weapon,
+        mod=level,
+        bonus=clean(extra),
+        more=tuple(more),
+        burst=bool(burst),
+    )
+    reply = declared(ctx, intent, order, sheet)
     if reply.private or order is None or to.sheet:
         return reply
     if reply.pings or reply.posted or to.roll:
@@ -134,60 +177,11 @@ def aimed(ctx: Context, to: routes.Aimed, *entered: str) -> Reply:
     return replace(reply, replaces=True)
 
 
-def _taken_up(ctx: Context, intent: Intent) -> Reply:
-    """An attack that waited for an answer, in the fight as it is now."""
-    sheet = characters.by_id(ctx, intent.attacker) if intent.attacker else None
-    order = turns.get(ctx.db, ctx.channel)
-    return _declared(ctx, intent, order, sheet and characters.controlled(ctx, sheet))
-
-
-def _declared(ctx: Context, intent: Intent, order: TurnOrder | None, sheet: Sheet | None) -> Reply:
+def declared(ctx: Context, intent: Intent, order: TurnOrder | None, sheet: Sheet | None) -> Reply:
     """In answer to a form, which Discord does not let another form follow."""
     reply = resolution.declare(ctx, intent, order, sheet, may_open_form=False)
     assert isinstance(reply, Reply)
     return reply
-
-
-def equipped(ctx: Context, to: routes.Equipped, value: str, damage: str, reach: str) -> Reply:
-    intent = questions.take(ctx, Intent, to.draft)
-    sheet = characters.controlled(ctx, characters.by_id(ctx, intent.attacker or 0))
-    with gaps.offering_again(ctx, routes.Equip(to.draft)):
-        arsenal.remember(
-            ctx,
-            sheet,
-            Weapon(
-                intent.weapon, value=clean(value), damage=clean(damage), ranged=reach == "ranged"
-            ),
-        )
-        return _taken_up(ctx, intent)
-
-
-def type_given(ctx: Context, to: routes.TypeGiven, formula: str) -> Reply:
-    intent = questions.recall(ctx, Intent, to.draft, or_gm=True)
-    with gaps.offering_again(ctx, routes.AskType(to.draft)):
-        ruled = house_rules.set_type(ctx, gaps.type_in(ctx, intent), clean(formula))
-    if intent.by == ctx.me.id:
-        return _taken_up(ctx, questions.take(ctx, Intent, to.draft))
-    go_on = Button(ctx.words.plain("button.attack"), routes.Resume(to.draft), primary=True)
-    told = calls.pinging(ctx, Reply(ctx.words.say("attack.go_on"), buttons=(go_on,)), intent.by)
-    return replace(ruled, replaces=True).followed_by(told)
-
-
-def resume(ctx: Context, to: routes.Resume) -> Reply:
-    reply = _taken_up(ctx, questions.take(ctx, Intent, to.draft))
-    return reply if reply.pings or reply.private else replace(reply, replaces=True)
-
-
-def complete_target(ctx: Context, typed: str, _: Others) -> list[Choice]:
-    listed = targets.targets(ctx, turns.get(ctx.db, ctx.channel))
-    listed = [sheet for sheet in listed if not (sheet.active and sheet.owner_id == ctx.me.id)]
-    everyone = list(
-        {
-            sheet.id: sheet
-            for sheet in [*listed, *(characters.known(ctx) if ctx.is_gm and typed else ())]
-        }.values()
-    )
-    return plainly([name for name, _ in characters.distinct_names(ctx, everyone)], typed)
 
 
 def complete_weapon(ctx: Context, typed: str, others: Others) -> list[Choice]:

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from cubilete.features.attacks import resolution, routes
-from cubilete.features.contests import lifecycle
-from cubilete.features.turns import board
+from cubilete.features.attacks import resolution, routes, terms
+from cubilete.features.contests import public as contests
+from cubilete.features.turns import public as fight
 from cubilete.framework.context import Context
 from cubilete.language.text import clean
 from cubilete.model.attacks import Strike
 from cubilete.model.calls import Contest, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Form, Reply
-from cubilete.model.rolls import Amount
 from cubilete.model.tables import ANYONE
 from cubilete.play import answers, calls, characters
 from cubilete.play.attempts import read_own_value
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
+from cubilete.store import sheets
 from cubilete.systems import SYSTEMS
 
 _LONG_WAIT = timedelta(minutes=5)
@@ -25,7 +25,7 @@ _LONG_WAIT = timedelta(minutes=5)
 
 def _load(ctx: Context, number: int) -> tuple[Contest, Strike, Sheet | None]:
     """The attack, with its target as it is now."""
-    contest = lifecycle.load_open(ctx, number)
+    contest = contests.load_open(ctx, number)
     if contest.strike is None:
         raise UserError("error.gone")
     target = characters.still_there(ctx, contest.strike.target.sheet_id)
@@ -35,12 +35,14 @@ def _load(ctx: Context, number: int) -> tuple[Contest, Strike, Sheet | None]:
         raise UserError("contest.not_your_side", name=target.name)
     strike = replace(contest.strike, target=replace(contest.strike.target, name=target.name))
     defender = replace(contest.sides[1], user_id=target.owner_id, user_name=target.owner_name)
-    return replace(lifecycle.with_side(contest, 1, defender), strike=strike), strike, target
+    return replace(contests.with_side(contest, 1, defender), strike=strike), strike, target
 
 
 def defend(ctx: Context, to: routes.Defend) -> Answer:
     contest, _, target = _load(ctx, to.contest)
     asked = contest.sides[1].asked
+    if target and terms.is_helpless(ctx, target):  # they have fallen while it waited
+        return yield_(ctx, routes.Yield(to.contest))
     if target and not (asked and answers.read_asked(ctx, SYSTEMS[contest.system], asked, target)):
         return change(ctx, routes.Change(to.contest))
     return changed(ctx, routes.Changed(to.contest), asked)
@@ -56,9 +58,17 @@ def changed(ctx: Context, to: routes.Changed, value: str, extra: str = "") -> Re
     contest, _, target = _load(ctx, to.contest)
     if target is None:
         return _cancelled(ctx, contest, "attack.target_left")
+    if terms.is_helpless(ctx, target):
+        return yield_(ctx, routes.Yield(to.contest))
     amount = read_own_value(SYSTEMS[contest.system], clean(value), characters.scope(ctx, target))
-    contest = lifecycle.answered(ctx, contest, 1, target, amount, extra)
-    return _resolved(ctx, contest, resolution.opposed(ctx, contest, target, stored.save))
+    if clean(value) != contest.sides[1].asked:
+        sheets.remember(ctx.db, replace(target, last_defence=clean(value)))
+    struck = resolution.opposed(
+        ctx, contests.answered(ctx, contest, 1, target, amount, extra), target
+    )
+    assert struck.contest
+    stored.save(ctx.db, struck.contest)
+    return _resolved(ctx, contest, struck)
 
 
 def yield_(ctx: Context, to: routes.Yield) -> Reply:
@@ -66,28 +76,32 @@ def yield_(ctx: Context, to: routes.Yield) -> Reply:
     contest, strike, target = _load(ctx, to.contest)
     if target is None:
         return _cancelled(ctx, contest, "attack.target_left")
-    attacker, fighting = contest.sides[0], SYSTEMS[contest.system].fighting
-    if attacker.attempt and fighting and (dc := fighting.difficulty):
-        attacker = replace(
-            attacker, attempt=replace(attacker.attempt, difficulty=Amount(dc, str(dc)))
-        )
+    attacker = contest.sides[0]
+    attacker = replace(attacker, attempt=attacker.attempt and terms.unopposed(attacker.attempt))
     stored.save(ctx.db, replace(contest, state=State.DECLINED))
-    return _resolved(ctx, contest, resolution.unopposed(ctx, attacker, strike, target))
+    return _resolved(
+        ctx, contest, resolution.thrown(ctx, resolution.Blow(attacker, strike, target, None))
+    )
 
 
 def _resolved(ctx: Context, contest: Contest, struck: resolution.Struck) -> Reply:
-    """An edit pings nobody, so an attacker who has waited long is told in a new message."""
+    """An edit pings nobody. So a new message tells an attacker who has waited long, and a player
+    who has a hit to apply that they did not defend against themselves."""
     assert struck.roll.attack
-    turn = board.live(ctx, struck.roll.attack.step)
-    reply = replace(resolution.record(ctx, struck, turn), replaces=True)
-    if ctx.now - contest.time < _LONG_WAIT or contest.opener_id in (None, ctx.me.id):
-        return reply
-    told = Reply(ctx.words.say("attack.answered", name=struck.roll.attack.target.name))
-    return reply.followed_by(calls.pinging(ctx, told, contest.opener_id))
+    reply = replace(
+        resolution.keep(ctx, [struck], fight.live(ctx, struck.roll.attack.step)), replaces=True
+    )
+    waited = [contest.opener_id] if ctx.now - contest.time >= _LONG_WAIT else []
+    appliers = [who for who in resolution.must_apply(ctx, [struck]) if who != ctx.me.id]
+    key = "attack.to_apply" if appliers else "attack.answered"
+    told = calls.pinging(
+        ctx, Reply(ctx.words.say(key, name=struck.target.name)), *waited, *appliers
+    )
+    return reply.followed_by(told if told.pings else None)
 
 
 def cancel(ctx: Context, to: routes.Cancel) -> Reply:
-    contest = lifecycle.load_to_cancel(ctx, to.contest)
+    contest = contests.load_to_cancel(ctx, to.contest)
     return _cancelled(ctx, contest, "attack.cancelled")
 
 
@@ -95,5 +109,5 @@ def _cancelled(ctx: Context, contest: Contest, key: str) -> Reply:
     """The card took the board's place, so it gives the board back."""
     stored.save(ctx.db, replace(contest, state=State.CANCELLED))
     note = ctx.words.say(key)
-    order = board.live(ctx, contest.strike.step) if contest.strike else None
-    return replace(board.board(ctx, order, ANYONE, note) if order else Reply(note), replaces=True)
+    order = fight.live(ctx, contest.strike.step) if contest.strike else None
+    return replace(fight.board(ctx, order, ANYONE, note) if order else Reply(note), replaces=True)

@@ -1,36 +1,34 @@
-"""What an attack lacks is asked for once, before any dice: a weapon's parts, and house rules."""
+"""What an attack lacks is asked for once, before any dice: a weapon or its parts, a house rule, or
+a GM's leave to attack from the floor."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from cubilete.features.attacks import arsenal, routes
 from cubilete.features.attacks.routes import Intent
 from cubilete.framework import questions
+from cubilete.framework.completion import MOST
 from cubilete.framework.context import Context
+from cubilete.framework.forms import picker
+from cubilete.language.i18n import Phrase, Words
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Weapon
 from cubilete.model.reply import Answer, Button, Choice, Field, Form, Reply
-from cubilete.model.routes import Route
-from cubilete.play import calls, characters
+from cubilete.play import answers, calls, characters
 from cubilete.sheet_data.sheet import Sheet
+from cubilete.systems import SYSTEMS
 from cubilete_rules import damage
 
-
-@contextmanager
-def offering_again(ctx: Context, to: Route) -> Iterator[None]:
-    """A mistake in a form comes with a button that opens it again."""
-    try:
-        yield
-    except UserError as error:
-        raise error.offering(Button(ctx.words.plain("button.fix"), to, primary=True)) from None
+SUGGESTED = {"both": "d+ + d-", "double": "2 * d+", "all": "dS + d+ + d-"}
+"""House rules for type II, by their keys under `attack.formula_`. Each higher type adds 2."""
 
 
 def weapon_in(intent: Intent, sheet: Sheet | None) -> Weapon:
     weapon = arsenal.named(sheet, intent.weapon) if sheet and intent.weapon else Weapon("")
-    ranged = weapon.ranged if intent.ranged is None else intent.ranged
     value, harm = intent.value or weapon.value, intent.damage or weapon.damage
-    return replace(weapon, value=value, damage=harm, ranged=ranged)
+    usual = weapon.ranged if weapon.name else damage.shoots(harm or "")
+    return replace(
+        weapon, value=value, damage=harm, ranged=usual if intent.ranged is None else intent.ranged
+    )
 
 
 def for_weapon(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
@@ -38,38 +36,107 @@ def for_weapon(ctx: Context, intent: Intent, *, may_open_form: bool) -> Answer:
     if may_open_form:
         return weapon_form(ctx, to)
     button = Button(ctx.words.plain("button.fill_in"), to, primary=True)
-    return Reply(
-        ctx.words.say("attack.weapon_lacks", weapon=intent.weapon), buttons=(button,), private=True
+    text = ctx.words.say(
+        "attack.weapon_lacks", weapon=intent.weapon or ctx.words.plain("attack.improvised")
     )
+    return Reply(text, buttons=(button,), private=True)
 
 
 def weapon_form(ctx: Context, to: routes.Equip) -> Form:
     intent, words = questions.recall(ctx, Intent, to.draft), ctx.words
-    sheet = characters.controlled(ctx, characters.by_id(ctx, intent.attacker or 0))
+    sheet = (
+        characters.controlled(ctx, characters.by_id(ctx, intent.attacker))
+        if intent.attacker
+        else None
+    )
     weapon = weapon_in(intent, sheet)
+    value = Field(
+        words.plain("form.weapon_value"), weapon.value or "", words.plain("form.value_hint")
+    )
+    fields = value, *_damage_and_reach(words, intent.system, weapon)
+    return Form(weapon.name or words.plain("attack.improvised"), routes.Equipped(to.draft), fields)
+
+
+def _damage_and_reach(words: Words, system: str, weapon: Weapon) -> tuple[Field, Field]:
     reaches = tuple(Choice(words.plain(f"form.{reach}"), reach) for reach in ("melee", "ranged"))
-    fields = (
-        Field(words.plain("form.weapon_value"), weapon.value or "", words.plain("form.value_hint")),
+    return (
         Field(
-            words.plain("form.damage"),
-            weapon.damage or "",
-            words.plain(f"form.damage_{intent.system}"),
+            words.plain("form.damage"), weapon.damage or "", words.plain(f"form.damage_{system}")
         ),
         Field(words.plain("form.reach"), reaches[weapon.ranged].value, choices=reaches),
     )
-    return Form(weapon.name, routes.Equipped(to.draft), fields)
 
 
-def for_type(ctx: Context, intent: Intent, kind: str, *, may_open_form: bool) -> Answer:
+def unarmed(ctx: Context, sheet: Sheet, draft: int = 0, step: int = 0) -> Reply:
+    button = Button(
+        ctx.words.plain("button.add_weapon"), routes.AskWeapon(sheet.id, draft, step), True
+    )
+    return Reply(
+        ctx.words.say("attack.no_weapon", name=sheet.name), buttons=(button,), private=True
+    )
+
+
+def new_weapon_form(ctx: Context, to: routes.AskWeapon) -> Form:
+    words, sheet = ctx.words, characters.controlled(ctx, characters.by_id(ctx, to.sheet))
+    system = SYSTEMS[ctx.table.system or "sombra"]
+    skills = answers.trait_choices(ctx, system, sheet)
+    fields = (
+        Field(words.plain("form.weapon"), hint=words.plain("form.weapon_hint")),
+        picker(words, "form.weapon_value", skills, folded=True)
+        if 0 < len(skills) <= MOST
+        else Field(words.plain("form.weapon_value"), hint=words.plain("form.value_hint")),
+        *_damage_and_reach(words, system.name, Weapon("")),
+        Field(words.plain("form.ammo"), hint="6", required=False),
+    )
+    return Form(
+        words.plain("form.new_weapon", name=sheet.name),
+        routes.WeaponGiven(to.sheet, to.draft, to.step),
+        fields,
+    )
+
+
+def for_permission(ctx: Context, intent: Intent, sheet: Sheet) -> Reply | None:
+    """None once whoever directs has confirmed it."""
+    if intent.allowed:
+        return None
+    if ctx.directs:
+        ctx.confirm("fallen", Phrase("attack.from_the_floor", name=sheet.name), "button.attack")
+        return None
+    calls.check_room(ctx)
+    to = routes.Allow(questions.keep(ctx, replace(intent, allowed=True)))
+    button = Button(ctx.words.plain("button.allow"), to, primary=True)
+    return calls.pinging(
+        ctx,
+        Reply(ctx.words.say("attack.from_the_floor", name=sheet.name), buttons=(button,)),
+        *ctx.gms,
+    )
+
+
+def for_type(ctx: Context, intent: Intent, kind: str) -> Reply:
     """A player's question goes to the GMs, who alone can answer it."""
-    to = routes.AskType(questions.keep(ctx, intent))
-    if ctx.directs and may_open_form:
-        return type_form(ctx, to)
-    button = Button(ctx.words.plain("button.set_type", type=kind), to, primary=True)
+    words, draft_id, extra = ctx.words, questions.keep(ctx, intent), _extra(kind)
+    buttons = [
+        Button(
+            words.plain(f"attack.formula_{key}") + extra,
+            routes.TypeChosen(draft_id, at),
+            primary=True,
+        )
+        for at, key in enumerate(SUGGESTED)
+    ]
+    buttons.append(Button(words.plain("button.set_type"), routes.AskType(draft_id)))
     question = Reply(
-        ctx.words.say("attack.type_lacks", type=kind), buttons=(button,), private=ctx.directs
+        words.say("attack.type_lacks", type=kind), buttons=tuple(buttons), private=ctx.directs
     )
     return question if ctx.directs else calls.pinging(ctx, question, *ctx.gms)
+
+
+def _extra(kind: str) -> str:
+    above = damage.HOUSE_TYPES.index(kind)
+    return f" + {2 * above}" if above else ""
+
+
+def suggested(kind: str, at: int) -> str:
+    return list(SUGGESTED.values())[at % len(SUGGESTED)] + _extra(kind)
 
 
 def type_in(ctx: Context, intent: Intent) -> str:

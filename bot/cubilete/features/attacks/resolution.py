@@ -1,38 +1,47 @@
 """An attack, from its declaration to its dice. In melee it is a contest with a consequence."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from cubilete.features.attacks import cards, gaps, hits, turn_message
+from cubilete.features.attacks import cards, gaps, hits, targets, terms, turn_message
+from cubilete.features.attacks.armour import armour_of
 from cubilete.features.attacks.routes import Intent
-from cubilete.features.contests import lifecycle
+from cubilete.features.contests import public as contests
+from cubilete.features.counters import public as counters
 from cubilete.framework.context import Context
-from cubilete.language.text import signed
 from cubilete.model import views
-from cubilete.model.attacks import Attack, Strike, Target
-from cubilete.model.calls import Call, Contest, Side
+from cubilete.model.attacks import Attack, Strike
+from cubilete.model.calls import Contest, Side
+from cubilete.model.counters import Step
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Weapon
 from cubilete.model.reply import Answer, Posted, Reply
-from cubilete.model.rolls import Attempt, Roll, Visibility
-from cubilete.model.tables import ANYONE, Person
+from cubilete.model.rolls import Roll, Visibility
+from cubilete.model.tables import ANYONE
 from cubilete.model.turns import TurnOrder
-from cubilete.play import answers, calls, characters, wounds
-from cubilete.play.attempts import read_attempt, read_opposed
+from cubilete.play import ammunition, calls
+from cubilete.play.journal import attacks as attack_changes
+from cubilete.play.journal import counters as counter_changes
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.traits import Traits
-from cubilete.sheet_data.values import read_value
-from cubilete.sheet_data.weapons import read_damage
-from cubilete.store import Connection, rolls, sheets, tables
 from cubilete.store import calls as stored
+from cubilete.store import rolls, sheets, tables
 from cubilete.systems import SYSTEMS
-from cubilete.systems.system import System, Terms
-from cubilete_rules import damage
+from cubilete_rules import damage, fights
+from cubilete_rules.fights import Location
+
+
+class Blow(NamedTuple):
+    """One roll of an attack, before its dice."""
+
+    attacker: Side
+    strike: Strike
+    target: Sheet
+    defender: Side | None
 
 
 class Struck(NamedTuple):
-    """An attack just stored, with its contest and the defender's roll if it was opposed."""
+    """One roll of an attack, with the defender's if it was opposed. Neither is stored yet."""
 
     roll: Roll
     target: Sheet
@@ -49,30 +58,101 @@ def declare(
     may_open_form: bool,
 ) -> Answer:
     """Everything is read and checked before any die is thrown. The caller controls `sheet`."""
-    system = SYSTEMS[intent.system]
-    target, weapon = _target(ctx, order, intent), gaps.weapon_in(intent, sheet)
+    aimed_at, weapon = targets.of(ctx, order, intent), gaps.weapon_in(intent, sheet)
     if not (weapon.value and weapon.damage):
         return gaps.for_weapon(ctx, intent, may_open_form=may_open_form)
-    attempt = _attempt(ctx, system, sheet, weapon, intent)
-    defender = None if weapon.ranged else _defender(ctx, system, target, intent.against)
+    if (
+        sheet
+        and terms.is_helpless(ctx, sheet)
+        and (waits := gaps.for_permission(ctx, intent, sheet))
+    ):
+        return waits
+    own_turn = sheet and order and order.turns and order.now.sheet_id == sheet.id
     try:
-        strike = _strike(ctx, system, sheet, weapon, target)
+        blows = _blows(
+            ctx, intent, order, sheet, weapon, aimed_at, order.step if order and own_turn else 0
+        )
     except damage.MissingTypeError as missing:
-        return gaps.for_type(ctx, intent, missing.kind, may_open_form=may_open_form)
-    if strike.needs_consent or (defender and not defender.ready):
+        return gaps.for_type(ctx, intent, missing.kind)
+    waiting = blows[0].defender if blows[0].defender and not blows[0].defender.ready else None
+    if waiting or any(blow.strike.needs_consent for blow in blows):
         calls.check_room(ctx)
     if sheet:
-        sheets.note_attack(ctx.db, sheet.id, weapon.name or sheet.last_weapon, target.id)
-        if order and order.turns and order.now.sheet_id == sheet.id:
-            strike = replace(strike, step=order.step)
-    attacker, turn = lifecycle.own_side(ctx, sheet, attempt), order if strike.step else None
-    if defender is None:
-        return _shown(ctx, unopposed(ctx, attacker, strike, target), turn)
-    assert system.contests
-    terms = {"strike": strike, "combat": system.contests.has_combat}
-    contest = lifecycle.new(ctx, system, (attacker, defender), Visibility.PUBLIC, **terms)
-    if defender.ready:
-        return _shown(ctx, opposed(ctx, contest, target, stored.add), turn)
+        sheets.remember(
+            ctx.db,
+            replace(sheet, last_weapon=weapon.name or sheet.last_weapon, last_target=intent.target),
+        )
+    if waiting:
+        return _await_defence(ctx, blows[0], waiting)
+    made = [thrown(ctx, blow) for blow in blows]
+    fired = bool(sheet and weapon.ammo and weapon.ranged)
+    reply = keep(
+        ctx, made, order if own_turn else None, (sheet, weapon) if sheet and fired else None
+    )
+    return calls.pinging(ctx, reply, *must_apply(ctx, made))
+
+
+def _blows(
+    ctx: Context,
+    intent: Intent,
+    order: TurnOrder | None,
+    sheet: Sheet | None,
+    weapon: Weapon,
+    aimed_at: Sequence[Sheet],
+    step: int,
+) -> list[Blow]:
+    system = SYSTEMS[intent.system]
+    if system.fighting is None:
+        raise UserError("attack.no_fights", system=ctx.words.say(f"system.{system.name}"))
+    attempt = terms.attempt_of(ctx, system, sheet, weapon, intent)
+    shots, blows = _shots(ctx, sheet, weapon, len(aimed_at), burst=intent.burst), []
+    for nth, target in enumerate(aimed_at[at] for at in shots):
+        own = terms.later_bullet(ctx, attempt, sheet, nth) if intent.burst else attempt
+        defender = None
+        if weapon.ranged:
+            own = terms.behind_cover(own, target)
+        else:
+            defender = terms.defender(ctx, system, target, intent.against, at_once=len(shots) > 1)
+        strike = terms.strike_of(ctx, system, sheet, weapon, target)
+        strike = replace(strike, step=step, needs_consent=terms.needs_consent(ctx, order, target))
+        attacker = contests.own_side(ctx, sheet, own if defender else terms.unopposed(own))
+        blows.append(Blow(attacker, strike, target, defender))
+    return blows
+
+
+def _shots(
+    ctx: Context, sheet: Sheet | None, weapon: Weapon, count: int, *, burst: bool
+) -> list[int]:
+    """Which of the targets each roll is against."""
+    if burst and not (weapon.burst and weapon.ranged):
+        raise UserError(
+            "attack.no_burst", weapon=weapon.name or ctx.words.plain("attack.improvised")
+        )
+    left = None
+    if sheet and weapon.ammo and weapon.ranged:
+        own = sheets.counters_of(ctx.db, sheet.id, hidden_too=True)
+        left = ammunition.counter_of(weapon, own).value
+        if left < count:
+            error = UserError(
+                "attack.empty" if left <= 0 else "attack.too_few_shots", weapon=weapon.name
+            )
+            raise error.offering(counters.reload_button(ctx, sheet, weapon))
+    shots = fights.bullets((burst and weapon.burst) or count, left, count)
+    if len(shots) < count:
+        raise UserError("attack.short_burst", weapon=weapon.name, count=len(shots))
+    return shots
+
+
+def _contest(ctx: Context, blow: Blow, defender: Side) -> Contest:
+    system = SYSTEMS[blow.attacker.attempt.system] if blow.attacker.attempt else None
+    assert system and system.contests  # noqa: PT018
+    more = {"strike": blow.strike, "combat": system.contests.has_combat}
+    return contests.new(ctx, system, (blow.attacker, defender), Visibility.PUBLIC, **more)
+
+
+def _await_defence(ctx: Context, blow: Blow, defender: Side) -> Reply:
+    worn = tuple((place, armour_of(blow.target, place)) for place in (None, *Location))
+    contest = _contest(ctx, blow._replace(strike=replace(blow.strike, armour=worn)), defender)
     stored.add(ctx.db, contest)
     return calls.pinging(ctx, waiting_card(ctx, contest), defender.user_id)
 
@@ -82,125 +162,69 @@ def waiting_card(ctx: Context, contest: Contest) -> Reply:
     return replace(reply, posted=Posted("contest", contest.number))
 
 
-def _target(ctx: Context, order: TurnOrder | None, intent: Intent) -> Sheet:
-    target = characters.still_there(ctx, intent.target)
-    fighting = order and any(turn.sheet_id == intent.target for turn in order.turns)
-    if target is None or (target.npc and not (fighting or ctx.is_gm)):
-        raise UserError("attack.target_gone")
-    if target.id == intent.attacker:
-        raise UserError("attack.oneself", name=target.name)
-    return target
-
-
-def _attempt(
-    ctx: Context, system: System, sheet: Sheet | None, weapon: Weapon, intent: Intent
-) -> Attempt:
-    assert system.fighting
-    if intent.against and weapon.ranged:
-        raise UserError("attack.against_at_range")
-    if intent.dc and system.option == "dc" and not weapon.ranged:
-        raise UserError("attack.dc_in_melee")
-    dc = intent.dc or (str(system.fighting.difficulty or "") if weapon.ranged else "")
-    attempt = read_attempt(ctx, system, sheet, weapon.value or "", dc=dc, mod=intent.mod)
-    return answers.with_extra(ctx, replace(attempt, system=system.name), sheet, intent.bonus)
-
-
-def _defender(ctx: Context, system: System, target: Sheet, against: str) -> Side:
-    dodge = against or wounds.trait_called(target, wounds.DODGE) or ""
-    if target.owner_id:
-        if against:
-            read_value(against, characters.scope(ctx, target, npcs=False), links=system.links)
-        return lifecycle.called_side(
-            ctx, system, Person(target.owner_id, target.owner_name), target, dodge
-        )
-    if not dodge:
-        raise UserError(
-            "attack.no_dodge" if ctx.is_gm else "attack.no_dodge_for_player", name=target.name
-        )
-    if against and not ctx.is_gm:  # with no sheet in scope, so that nothing of the NPC's is probed
-        if any(map(str.isalpha, against)):
-            raise UserError("attack.against_an_npc")
-        dodge = str(read_value(against, characters.scope(ctx, None)).number)
-    attempt = read_opposed(ctx, system, target, dodge, "")
-    if against and not ctx.is_gm:  # the table must see what a player put in the dodge's place
-        attempt = replace(attempt, value=replace(attempt.value, label=signed(attempt.value.number)))
-    return lifecycle.automatic_side(ctx, target, attempt)
-
-
-def _strike(
-    ctx: Context, system: System, sheet: Sheet | None, weapon: Weapon, target: Sheet
-) -> Strike:
-    text, types = weapon.damage or "", dict(ctx.table.damage_types)
-    sombra_only = UserError("attack.sombra_damage", text=text)
-    has_types = system.fighting and system.fighting.sombra_throw
-    if damage.type_of(text) and not has_types:
-        raise sombra_only
-    parsed, values = read_damage(text, sheet.traits if sheet else Traits(), types)
-    if parsed.uses_throw and not has_types:
-        raise sombra_only
-    return Strike(
-        weapon.name,
-        Target(target.id, target.name, target.npc),
-        text,
-        types.get(parsed.kind or "", ""),
-        tuple(values.items()),
-        needs_consent=not ctx.is_gm and target.owner_id not in (None, ctx.me.id),
-    )
-
-
-def unopposed(ctx: Context, attacker: Side, strike: Strike, target: Sheet) -> Struck:
-    assert attacker.attempt
-    throw = SYSTEMS[attacker.attempt.system].throw(attacker.attempt.stakes, ctx.die)
+def thrown(ctx: Context, blow: Blow) -> Struck:
+    if blow.defender:
+        struck = opposed(ctx, _contest(ctx, blow, blow.defender), blow.target)
+        assert struck.contest
+        stored.add(ctx.db, struck.contest)
+        return struck
+    assert blow.attacker.attempt
+    throw = SYSTEMS[blow.attacker.attempt.system].throw(blow.attacker.attempt.stakes, ctx.die)
     [number] = tables.take_numbers(ctx.db, ctx.place, "roll")
-    roll = lifecycle.roll_of(ctx, number, attacker, throw, Visibility.PUBLIC)
-    roll = _with_attack(ctx, roll, strike, target, None, None)
-    rolls.add(ctx.db, [roll])
-    return Struck(roll, target)
+    roll = contests.roll_of(ctx, number, blow.attacker, throw, Visibility.PUBLIC)
+    return _with_attack(ctx, Struck(roll, blow.target), blow.strike)
 
 
-def opposed(
-    ctx: Context, contest: Contest, target: Sheet, store: Callable[[Connection, Call], None]
-) -> Struck:
+def opposed(ctx: Context, contest: Contest, target: Sheet) -> Struck:
+    """The caller stores the decided contest."""
     assert contest.strike
-    decided, (roll, defence) = lifecycle.throw(ctx, contest)
-    roll = _with_attack(ctx, roll, contest.strike, target, decided, defence)
-    rolls.add(ctx.db, [roll, defence])
-    store(ctx.db, decided)
-    return Struck(roll, target, decided, defence)
+    decided, (roll, defence) = contests.throw(ctx, contest)
+    return _with_attack(ctx, Struck(roll, target, decided, defence), contest.strike)
 
 
-def _with_attack(
-    ctx: Context,
-    roll: Roll,
-    strike: Strike,
-    target: Sheet,
-    contest: Contest | None,
-    defence: Roll | None,
-) -> Roll:
-    fighting = SYSTEMS[roll.attempt.system].fighting
-    assert fighting
-    terms = Terms(contest.tiebreak if contest else ctx.table.tiebreak, combat=True)
-    parry = (defence.attempt.stakes, defence.faces) if defence else None
-    hits_it = fighting.hits(roll.attempt.stakes, roll.faces, parry, terms)
-    hit = hits.dealt(ctx, roll, strike, target) if hits_it else None
-    return replace(
-        roll,
-        attack=Attack(
-            strike.weapon, strike.target, contest.number if contest else None, strike.step, hit
-        ),
+def _with_attack(ctx: Context, struck: Struck, strike: Strike) -> Struck:
+    roll, target, contest, defence = struck
+    lands = hits.lands(roll, defence, (contest or ctx.table).tiebreak)
+    hit = hits.dealt(ctx, roll, strike, target) if lands else None
+    number = contest.number if contest else None
+    attack = Attack(
+        strike.weapon, strike.target, number, strike.step, hit, replace(strike, armour=())
     )
+    return struck._replace(roll=replace(roll, attack=attack))
 
 
-def record(ctx: Context, struck: Struck, turn: TurnOrder | None) -> Reply:
-    """`turn` is the order, while the turn in which the attack was made still lasts."""
-    roll = views.of_roll(struck.roll, ANYONE)
-    contest = views.of_contest(struck.contest, ANYONE) if struck.contest else None
-    defence = views.of_roll(struck.defence, ANYONE) if struck.defence else None
-    return turn_message.drawn(ctx, roll, contest, defence, struck.target, turn, ANYONE)
+def keep(
+    ctx: Context,
+    made: Sequence[Struck],
+    turn: TurnOrder | None,
+    gun: tuple[Sheet, Weapon] | None = None,
+) -> Reply:
+    """Stores one action's rolls, notes its wounds and bullets, and draws its card.
+
+    `turn` is the order, while the turn in which the attack was made still lasts.
+    """
+    volley = tuple(struck.roll.number for struck in made) if made[1:] else ()
+    shots = []
+    for roll, target, contest, defence in made:
+        assert roll.attack
+        whole = replace(roll, attack=replace(roll.attack, volley=volley, spent_ammo=bool(gun)))
+        rolls.add(ctx.db, [whole, *filter(None, [defence])])
+        attack_changes.struck(ctx, whole, target)
+        shots.append(turn_message.shot(whole, contest, defence, ANYONE))
+    if gun:
+        sheet, weapon = gun
+        counter = ammunition.counter_of(
+            weapon, sheets.counters_of(ctx.db, sheet.id, hidden_too=True)
+        )
+        step = Step(-len(made), floor=True, blank=ammunition.counter_of(weapon, []))
+        counter_changes.take(ctx, sheet, counter, step, by_the_rules=True)
+    reply = turn_message.drawn(ctx, shots, turn, ANYONE)
+    return reply.followed_by(turn_message.for_gm(ctx, [struck.target for struck in made]))
 
 
-def _shown(ctx: Context, struck: Struck, turn: TurnOrder | None) -> Reply:
-    """The record, with a ping for a player who has a hit to apply."""
-    attack, reply = struck.roll.attack, record(ctx, struck, turn)
-    assert attack
-    return calls.pinging(ctx, reply, struck.target.owner_id) if attack.waiting else reply
+def must_apply(ctx: Context, made: Sequence[Struck]) -> list[int]:
+    """Who is to be told of a hit that waits for them."""
+    waiting = [s.target for s in made if s.roll.attack and s.roll.attack.waiting]
+    return [
+        who for target in waiting for who in ([target.owner_id] if target.owner_id else ctx.gms)
+    ]

@@ -1,8 +1,4 @@
-"""The feature's buttons, menus and forms.
-
-A turn's message may hold an attack's record, the board, or both, and a press must draw it again.
-So `step` is the turn that its Next would end, and `roll` the attack that it records, or 0.
-"""
+"""The feature's buttons, menus and forms. `step` and `roll` are as in the board's routes."""
 
 from cubilete.model.routes import Draft, Route
 
@@ -11,6 +7,38 @@ class Aimed(Route, name="attack.aimed"):
     step: int
     roll: int
     sheet: int = 0
+    more: int = 0
+    """Whether the form had a field for more targets."""
+    levels: int = 0
+    """Whether it had one for the named modifiers."""
+
+
+class AskWeapon(Route, name="weapon.ask"):
+    """`draft` is the attack that waits for it, if any. `step` is the turn to attack in."""
+
+    sheet: int
+    draft: int = 0
+    step: int = 0
+
+
+class WeaponGiven(Route, name="weapon.given"):
+    sheet: int
+    draft: int
+    step: int
+
+
+class TypeChosen(Route, name="attack.chosen"):
+    draft: int
+    formula: int
+
+
+class Allow(Route, name="attack.allow"):
+    draft: int
+
+
+class Regraded(Route, name="hit.regraded"):
+    roll: int
+    step: int
 
 
 class Defend(Route, name="attack.defend"):
@@ -97,3 +125,8 @@ class Intent(Draft, kind="attack"):
     dc: str = ""
     against: str = ""
     bonus: str = ""
+    more: tuple[int, ...] = ()
+    """The other targets."""
+    burst: bool = False
+    allowed: bool = False
+    """A GM has let someone who is down attack."""

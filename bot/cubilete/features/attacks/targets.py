@@ -1,46 +1,94 @@
 """Whom a character may attack, by name or from a menu."""
 
-from cubilete.features.turns import rounds
+from cubilete.features.attacks.routes import Intent
+from cubilete.features.turns import public as fight
+from cubilete.framework.completion import MOST, Others, in_list, plainly
 from cubilete.framework.context import Context
-from cubilete.language.markup import join, unescape
+from cubilete.language.text import split_list
 from cubilete.model import limits
+from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice
 from cubilete.model.tables import ANYONE
 from cubilete.model.turns import TurnOrder
 from cubilete.play import characters
 from cubilete.play.standing import standings
-from cubilete.play.state_lines import state
+from cubilete.play.state_lines import as_choice
 from cubilete.sheet_data.names import Names
 from cubilete.sheet_data.sheet import Listing, Sheet
-from cubilete.store import sheets
+from cubilete.store import sheets, turns
 from cubilete_rules.fights import Health
 
 
-def targets(ctx: Context, order: TurnOrder | None) -> list[Listing]:
-    """What anyone may attack: the order's combatants, then the other players' characters."""
+def open_to_all(ctx: Context, order: TurnOrder | None) -> list[Listing]:
+    """The order's combatants, then the other players' characters."""
     places = {
         turn.sheet_id: at for at, turn in reversed(list(enumerate(order.turns if order else ())))
     }
     listed = sheets.listing(ctx.db, ctx.table.id, fight=ctx.channel)
-    open_to_all = [sheet for sheet in listed if sheet.owner_id or sheet.id in places]
-    return sorted(
-        open_to_all, key=lambda sheet: places.get(sheet.id, len(listed) + limits.TURN_ENTRIES)
-    )
+    found = [sheet for sheet in listed if sheet.owner_id or sheet.id in places]
+    return sorted(found, key=lambda sheet: places.get(sheet.id, len(listed) + limits.TURN_ENTRIES))
 
 
-def target_named(ctx: Context, order: TurnOrder | None, typed: str) -> int:
-    """A GM may name an NPC outside the order too, but not `Matón` while Matón 1 is in it."""
-    names = Names(characters.distinct_names(ctx, targets(ctx, order)))
-    if ctx.is_gm and not names.matching(typed):
-        return characters.find(ctx, typed).id
-    return names.one(typed, "attack.unknown_target").id
+def named(ctx: Context, order: TurnOrder | None, typed: str) -> list[int]:
+    """A GM may name an NPC outside the order too. A group's plain name may mean its members."""
+    names, found = Names(characters.distinct_names(ctx, open_to_all(ctx, order))), []
+    for name in [typed] if names.exact(typed) else filter(None, split_list(typed)):
+        matching = names.matching(name)
+        stems = {sheet.name.rpartition(" ")[0] for sheet in matching if sheet.fight}
+        group = (
+            len(matching) > 1 and not names.exact(name) and Names((s, s) for s in stems).exact(name)
+        )
+        if group and (members := characters.members_of(group[0], matching)):
+            found += characters.members_or_sheet(ctx, group[0], members)
+        elif ctx.is_gm and not matching:
+            found.append(characters.find(ctx, name).id)
+        else:
+            found.append(names.one(name, "attack.unknown_target").id)
+    if not found:
+        raise UserError("error.name_empty")
+    return list(dict.fromkeys(found))
 
 
-def target_choices(ctx: Context, order: TurnOrder | None, attacker: Sheet) -> list[Choice]:
-    """Those in the fight, or else the party: the other side first, and the fallen last."""
-    present = rounds.combatants(ctx, order).values() if order else characters.party(ctx)
-    others = [sheet for sheet in present if sheet.id != attacker.id]
+def of(ctx: Context, order: TurnOrder | None, intent: Intent) -> list[Sheet]:
+    ids = dict.fromkeys([intent.target, *intent.more])
+    if len(ids) > limits.TARGETS:
+        raise UserError("attack.too_many_targets", limit=limits.TARGETS)
+    return [one(ctx, order, target_id, intent.attacker) for target_id in ids]
+
+
+def one(ctx: Context, order: TurnOrder | None, target_id: int, attacker_id: int | None) -> Sheet:
+    target = characters.still_there(ctx, target_id)
+    if target is None or not (target.owner_id or ctx.is_gm or (order and order.holds(target_id))):
+        raise UserError("attack.target_gone")
+    if target.id == attacker_id:
+        raise UserError("attack.oneself", name=target.name)
+    return target
+
+
+def choices(ctx: Context, order: TurnOrder | None, attacker_id: int | None) -> list[Choice]:
+    return [choice for choice, _ in with_states(ctx, order, attacker_id)]
+
+
+def with_states(
+    ctx: Context, order: TurnOrder | None, attacker_id: int | None
+) -> list[tuple[Choice, bool]]:
+    """Those in the fight, or else the party, and whether each is standing. The other side comes
+    first, and the fallen last."""
+    present = list(fight.combatants(ctx, order).values() if order else characters.party(ctx))
+    by_an_npc = any(sheet.id == attacker_id and sheet.npc for sheet in present)
+    others = [sheet for sheet in present if sheet.id != attacker_id]
     seen = standings(ctx, others, ANYONE)
-    others.sort(key=lambda s: (s.npc == attacker.npc, seen[s.id].health is Health.DOWN, s.id))
-    labels = ((join([s.name, state(ctx.words, seen[s.id])]), s.id) for s in others)
-    return [Choice(unescape(label.replace("**", "")), str(sheet_id)) for label, sheet_id in labels]
+    down = {sheet.id for sheet in others if seen[sheet.id].health is Health.DOWN}
+    others.sort(key=lambda sheet: (sheet.npc == by_an_npc, sheet.id in down, sheet.id))
+    return [
+        (as_choice(ctx.words, sheet.id, seen[sheet.id]), sheet.id not in down) for sheet in others
+    ]
+
+
+def complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    *done, last = split_list(typed)
+    listed = open_to_all(ctx, turns.get(ctx.db, ctx.channel))
+    listed = [sheet for sheet in listed if not (sheet.active and sheet.owner_id == ctx.me.id)]
+    everyone = {s.id: s for s in [*listed, *(characters.known(ctx) if ctx.is_gm and last else ())]}
+    names = [name for name, _ in characters.distinct_names(ctx, list(everyone.values()))]
+    return in_list(done, (c.value for c in plainly(names, last) if c.value not in done))[:MOST]

@@ -4,67 +4,92 @@ A press may rewrite its own message and nothing else. So the board becomes the r
 and a record takes on the next board when nobody needs a ping: about one message a turn.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cubilete.features.attacks import cards
-from cubilete.features.contests.lifecycle import rolls_for
-from cubilete.features.turns import board
-from cubilete.features.turns import cards as board_card
-from cubilete.features.turns.actions import pass_turn
-from cubilete.features.turns.routes import Aim, Next
+from cubilete.features.attacks.cards import Shot
+from cubilete.features.turns import public as fight
 from cubilete.framework.context import Context
+from cubilete.language.markup import Markup
 from cubilete.model import views
 from cubilete.model.calls import Contest
-from cubilete.model.reply import Reply
+from cubilete.model.reply import Reply, whisper
+from cubilete.model.rolls import Roll
 from cubilete.model.tables import ANYONE, Viewer
 from cubilete.model.turns import TurnOrder
-from cubilete.model.views import ContestView, RollView
 from cubilete.play import calls, characters, parts
-from cubilete.play.standing import standing_of
+from cubilete.play.standing import standings
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import rolls
+from cubilete_rules.fights import Health
 
 
-def record(ctx: Context, number: int, step: int = 0, viewer: Viewer = ANYONE) -> Reply:
+def action_of(ctx: Context, number: int) -> list[Roll]:
+    """Every roll of the attack that this one belongs to."""
+    found = [roll for roll in rolls.whole(ctx.db, ctx.channel, [number]) if roll.attack]
+    volley = found[0].attack.volley if found and found[0].attack else ()
+    return rolls.whole(ctx.db, ctx.channel, volley) if volley else found
+
+
+def defence_of(ctx: Context, roll: Roll) -> tuple[Contest | None, Roll | None]:
+    if not (roll.attack and roll.attack.contest):
+        return None, None
+    contest = calls.load(ctx, Contest, roll.attack.contest)
+    return contest, rolls.whole(ctx.db, ctx.channel, [contest.second_roll or 0])[0]
+
+
+def shot(roll: Roll, contest: Contest | None, defence: Roll | None, viewer: Viewer) -> Shot:
+    return Shot(
+        views.of_roll(roll, viewer),
+        views.of_contest(contest, viewer) if contest else None,
+        views.of_roll(defence, viewer) if defence else None,
+    )
+
+
+def record(
+    ctx: Context, number: int, step: int = 0, viewer: Viewer = ANYONE, *notes: Markup
+) -> Reply:
     """An attack as it now stands, with the controls of turn `step` while that lasts."""
-    roll = next(iter(rolls.get(ctx.db, ctx.channel, viewer, [number])), None)
-    if roll is None or roll.attack is None:  # its player has asked to be forgotten
-        order = board.live(ctx, step)
-        return board.board(ctx, order, viewer) if order else Reply(ctx.words.say("attack.gone"))
-    contest, defence = None, None
-    if roll.attack.contest:
-        whole = calls.load(ctx, Contest, roll.attack.contest)
-        contest, defence = views.of_contest(whole, viewer), rolls_for(ctx, whole, viewer)[1]
-    target = characters.still_there(ctx, roll.attack.target.sheet_id)
-    return drawn(ctx, roll, contest, defence, target, board.live(ctx, step), viewer)
+    order = fight.live(ctx, step)
+    if shots := [shot(roll, *defence_of(ctx, roll), viewer) for roll in action_of(ctx, number)]:
+        return drawn(ctx, shots, order, viewer, *notes)
+    # Its player has asked to be forgotten.
+    return fight.board(ctx, order, viewer, *notes) if order else Reply(ctx.words.say("attack.gone"))
 
 
 def drawn(
-    ctx: Context,
-    roll: RollView,
-    contest: ContestView | None,
-    defence: RollView | None,
-    target: Sheet | None,
-    order: TurnOrder | None,
-    viewer: Viewer,
+    ctx: Context, shots: Sequence[Shot], order: TurnOrder | None, viewer: Viewer, *notes: Markup
 ) -> Reply:
-    """`record`, for a caller that already has the attack in hand."""
-    assert roll.attack
-    seen = standing_of(ctx, target, viewer) if target and roll.attack.hit else None
+    first, attacks = shots[0].roll, [shot.roll.attack for shot in shots if shot.roll.attack]
+    shown = [attack.target.sheet_id for attack in attacks if attack.hit]
+    shown += [first.sheet_id] if attacks[0].spent_ammo else []
+    seen = standings(ctx, characters.in_order(ctx, list(filter(None, shown))), viewer)
     step = order.step if order else 0
-    reply = cards.result(ctx.words, roll, contest, defence, seen, step)
+    reply = cards.result(ctx.words, shots, seen, step)
     if order is None:
         return reply
-    own_turn = roll.attack.step == step
-    stress = None if roll.attack.waiting else Next if own_turn else Aim
+    own_turn = attacks[0].step == step
+    stress = None if any(a.waiting for a in attacks) else fight.Next if own_turn else fight.Aim
+    # On a row of their own, so that Undo is never beside Next.
+    mending = (replace(button, new_row=not at) for at, button in enumerate(reply.buttons))
     reply = replace(
-        reply,
-        buttons=board_card.buttons(ctx.words, step, roll.number, stress=stress) + reply.buttons,
+        reply, buttons=(*fight.buttons(ctx.words, step, first.number, stress=stress), *mending)
     )
     if own_turn:
         return reply
-    now = board.board(ctx, order, viewer)
+    now = fight.board(ctx, order, viewer, *notes)
     return replace(reply, text=parts.lines(reply.text, now.text), board=now.card)
+
+
+def for_gm(ctx: Context, struck: Sequence[Sheet]) -> Reply | None:
+    """Tells a GM who is down by hidden wounds, which the card cannot."""
+    players = {sheet.id: sheet for sheet in struck if sheet.owner_id}.values()
+    if not (players and ctx.is_gm):
+        return None
+    real, shown = standings(ctx, players, ctx.viewer), standings(ctx, players, ANYONE)
+    names = [s.name for s in players if real[s.id].health is Health.DOWN is not shown[s.id].health]
+    return whisper(ctx.words.say("hit.down_unseen", name=names)) if names else None
 
 
 def after(ctx: Context, order: TurnOrder, roll: int, following: Reply) -> Reply:
@@ -74,18 +99,17 @@ def after(ctx: Context, order: TurnOrder, roll: int, following: Reply) -> Reply:
     left = (
         record(ctx, roll)
         if roll
-        else Reply(board_card.headline(ctx.words, views.of_order(order, ANYONE)))
+        else Reply(fight.headline(ctx.words, views.of_order(order, ANYONE)))
     )
     return replace(left, replaces=True).followed_by(following)
 
 
-def press_next(ctx: Context, to: Next) -> Reply:
+def press_next(ctx: Context, to: fight.Next) -> Reply:
     """A new message is posted only when someone needs telling that it is their turn."""
-    before = board.current(ctx, to.step)
-    order = pass_turn(ctx, before)
-    if ctx.directs and not order.now.user_id and not ctx.caller.on_private_card:
-        return replace(
-            record(ctx, to.roll, order.step) if to.roll else board.board(ctx, order, ANYONE),
-            replaces=True,
-        )
-    return after(ctx, before, to.roll, board.board(ctx, order, ANYONE, ping=True))
+    before = fight.current(ctx, to.step)
+    order, notes = fight.pass_turn(ctx, before)
+    if not ctx.directs or order.now.user_id or ctx.caller.on_private_card:
+        return after(ctx, before, to.roll, fight.board(ctx, order, ANYONE, *notes, ping=True))
+    if to.roll:
+        return replace(record(ctx, to.roll, order.step, ANYONE, *notes), replaces=True)
+    return replace(fight.board(ctx, order, ANYONE, *notes), replaces=True)

@@ -1,25 +1,37 @@
-"""`/condition`. `play.attempts.hindered` applies them, and `rounds` ends them."""
+"""`/condition`. `play.attempts.hindered` applies their penalties, and `turns.rounds` ends them."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from cubilete.framework.completion import Others, plainly
 from cubilete.framework.context import Context
-from cubilete.language.markup import Markup
-from cubilete.language.text import fold, split_list
+from cubilete.language.text import fold, plain_punctuation, split_list
 from cubilete.model import limits
-from cubilete.model.errors import UserError
-from cubilete.model.reply import Choice, Reply, whisper
-from cubilete.model.tables import ANYONE, Viewer
-from cubilete.model.turns import Condition
-from cubilete.play import characters
-from cubilete.play.standing import standing_of
-from cubilete.play.state_lines import condition_text, heading
+from cubilete.model.conditions import Condition, NamedCondition
+from cubilete.model.errors import QuestionError, UserError
+from cubilete.model.reply import Choice, Reply
+from cubilete.play import characters, effects
+from cubilete.play.effects import Effect
+from cubilete.play.journal import table as table_changes
+from cubilete.play.state_lines import condition_text
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.traits import Traits
 from cubilete.sheet_data.values import read_value
-from cubilete.store import sheets, turns
+from cubilete.sheet_data.weapons import read_damage
+from cubilete.store import turns
 from cubilete.systems import SYSTEMS
+from cubilete_rules import damage as damage_rules
+
+
+def known(ctx: Context) -> list[Condition]:
+    """Those that the table remembers."""
+    return [named.condition for named in ctx.table.conditions if ctx.is_gm or not named.secret]
+
+
+def _called(conditions: Iterable[Condition], name: str) -> Condition | None:
+    return next((c for c in conditions if fold(c.name) == fold(name)), None)
 
 
 def add(
@@ -29,56 +41,103 @@ def add(
     rounds: int | None = None,
     only: str = "",
     character: str = "",
+    cover: str = "",
+    damage: str = "",
+    skip: bool | None = None,
 ) -> Reply:
-    """One of the same name takes the old one's place."""
-    sheet, name = characters.changeable(ctx, character), checked_name(name)
-    others = [c for c in sheet.conditions if fold(c.name) != fold(name)]
-    if len(others) >= limits.CONDITIONS:
-        raise UserError("condition.too_many", limit=limits.CONDITIONS)
-    if only and not penalty:
-        raise UserError("condition.only_needs_penalty")
-    traits = [
-        sheet.traits.names.one(typed, "error.unknown_trait").name
-        for typed in filter(None, split_list(only))
-    ]
-    own_turn = any(
-        order.turns and order.now.sheet_id == sheet.id and order.now.only_round is None
-        for order in (turns.at(ctx.db, ctx.table.id) if rounds else ())
-    )
-    condition = Condition(name, _points(ctx, sheet, penalty), tuple(traits), rounds, own_turn)
-    sheets.set_conditions(ctx.db, sheet.id, [*others, condition])
-    after = replace(sheet, conditions=(condition,))
-    return _told(
-        ctx,
-        sheet,
-        lambda viewer: condition_text(ctx.words, standing_of(ctx, after, viewer).conditions[0]),
+    group, name = characters.several(ctx, character), checked_name(name)
+    said: dict[str, Any] = {
+        "penalty": _points(ctx, group[0], penalty) if penalty else None,
+        "turns": rounds,
+        "only": _traits(group, only) if only else None,
+        "cover": _points(ctx, group[0], cover) if cover else None,
+        "damage": checked_damage(damage) if damage else None,
+        "skip": skip,
+    }
+    return give(
+        ctx, group, name, **{key: value for key, value in said.items() if value is not None}
     )
 
 
-def _points(ctx: Context, sheet: Sheet, penalty: str) -> int:
+def give(ctx: Context, group: Sequence[Sheet], name: str, **said: Any) -> Reply:
+    """What is not `said` comes from the one that the bearer has, or else from the table's."""
+    usual = _called(known(ctx), name) or Condition(name)
+    planned = []
+    for sheet in group:
+        before = _called(sheet.conditions, name)
+        # Given again by name alone, it starts its time afresh.
+        time: dict[str, Any] = {} if said or not usual.turns else {"turns": usual.turns}
+        after = replace(
+            before or usual, **said, **time, by_gm=ctx.is_gm or bool(before and before.by_gm)
+        )
+        if after.only and not after.penalty and "only" in said:
+            raise UserError("condition.only_needs_penalty")
+        restarts = before is None or "turns" in said | time
+        after = replace(after, fresh=bool(after.turns)) if restarts else after
+        was = before and condition_text(ctx.words, before)
+        changed = was and was != condition_text(ctx.words, after)
+        note = ctx.words.say("condition.was", condition=was) if changed else ""
+        planned.append(Effect(sheet.id, condition=after.name, becomes=after, note=note))
+    if ctx.is_gm:
+        _remember(ctx, group, replace(usual, **said))
+    return effects.carry_out(ctx, planned)
+
+
+def _remember(ctx: Context, group: Sequence[Sheet], condition: Condition) -> None:
+    others = {fold(named.condition.name): named for named in ctx.table.conditions}
+    before = others.pop(fold(condition.name), None)
+    order = turns.get(ctx.db, ctx.channel)
+    shown = any(not sheet.npc or (order and order.holds(sheet.id)) for sheet in group)
+    secret = (ctx.place.private_thread or not shown) and (before is None or before.secret)
+    named = NamedCondition(condition, secret)
+    if named != before and len(others) < limits.NAMED_CONDITIONS:
+        table_changes.update(ctx, replace(ctx.table, conditions=(*others.values(), named)))
+
+
+def _traits(group: Sequence[Sheet], typed: str) -> tuple[str, ...]:
+    names = Names({fold(t.name): (t.name, t.name) for s in group for t in s.traits}.values())
+    return tuple(names.one(name, "error.unknown_trait") for name in split_list(typed) if name)
+
+
+def _points(ctx: Context, sheet: Sheet, typed: str) -> int:
     system = SYSTEMS[ctx.table.system or "sombra"]
-    return read_value(
-        system.expand(penalty or "0"), characters.scope(ctx, sheet, npcs=False)
-    ).number
+    return read_value(system.expand(typed), characters.scope(ctx, sheet, npcs=False)).number
+
+
+def checked_damage(typed: str) -> str:
+    """A number or ordinary dice. 0 is none."""
+    text = plain_punctuation(typed)
+    if text == "0":
+        return ""
+    try:
+        parsed = None if damage_rules.type_of(text) else read_damage(text, Traits(), {})[0]
+    except UserError:
+        parsed = None
+    if parsed is None or parsed.uses_throw or text.startswith("-"):
+        raise UserError("condition.bad_damage", text=typed)
+    return text
 
 
 def remove(ctx: Context, name: str, character: str = "") -> Reply:
-    sheet = characters.changeable(ctx, character)
-    gone = Names((c.name, c) for c in sheet.conditions).one(name, "condition.unknown")
-    sheets.set_conditions(ctx.db, sheet.id, (c for c in sheet.conditions if c is not gone))
-    return _told(ctx, sheet, lambda _: ctx.words.say("condition.removed", condition=gone.name))
+    return take_off(ctx, characters.several(ctx, character), name)
 
 
-def _told(ctx: Context, sheet: Sheet, note: Callable[[Viewer], Markup]) -> Reply:
-    """Of an NPC the GM is told all, and the channel a name, if the NPC is in its fight."""
-    public = Reply(heading(ctx, sheet, note(ANYONE)))
-    if not sheet.npc:
-        return public
-    order = turns.get(ctx.db, ctx.channel)
-    fighting = order and any(turn.sheet_id == sheet.id for turn in order.turns)
-    return whisper(heading(ctx, sheet, note(ctx.viewer))).followed_by(public if fighting else None)
+def take_off(ctx: Context, group: Sequence[Sheet], name: str) -> Reply:
+    """From those of the group who have it."""
+    borne = {fold(c.name): (c.name, c.name) for sheet in group for c in sheet.conditions}
+    name = Names(borne.values()).one(name, "condition.unknown")
+    bearers = (sheet for sheet in group if _called(sheet.conditions, name))
+    return effects.carry_out(ctx, [Effect(sheet.id, condition=name) for sheet in bearers])
 
 
-def complete(ctx: Context, typed: str, others: Others) -> list[Choice]:
-    sheet = characters.changeable(ctx, others.get("character", ""))
-    return plainly([condition.name for condition in sheet.conditions], typed)
+def complete_borne(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    try:
+        group = characters.several(ctx, others.get("character", ""))
+    except (QuestionError, UserError):
+        group = []
+    return plainly(list(dict.fromkeys(c.name for sheet in group for c in sheet.conditions)), typed)
+
+
+def complete_known(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    names = [*(c.name for c in known(ctx)), *(c.value for c in complete_borne(ctx, typed, others))]
+    return plainly(list(dict.fromkeys(names)), typed)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from cubilete.features.conditions import actions
 from cubilete.framework.context import writes
-from cubilete.framework.options import Kind, Option
+from cubilete.framework.options import Kind, Option, flag
 from cubilete.framework.wiring import command
 from cubilete.model import limits
-from cubilete.play.options import CHARACTER, NAME
+from cubilete.play.options import CHARACTERS, NAME
 
-_CONDITION = replace(NAME, about="condition", complete=actions.complete).required
+_CONDITION = replace(NAME, about="condition", complete=actions.complete_known).required
 
 COMMANDS = (
     command(
@@ -19,9 +19,17 @@ COMMANDS = (
         Option("penalty"),
         Option("rounds", Kind.INTEGER, maximum=limits.NUMBER),
         Option("only"),
-        CHARACTER,
+        CHARACTERS,
+        Option("cover"),
+        Option("damage", about="condition_damage"),
+        flag("skip"),
     ),
-    command("condition remove", writes(actions.remove), _CONDITION, CHARACTER),
+    command(
+        "condition remove",
+        writes(actions.remove),
+        replace(_CONDITION, complete=actions.complete_borne),
+        CHARACTERS,
+    ),
 )
 
 HANDLERS = ()

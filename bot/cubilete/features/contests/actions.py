@@ -47,7 +47,7 @@ def fresh_card(ctx: Context, number: int) -> Reply:
 def _waiting(ctx: Context, contest: Contest) -> Reply:
     rival, system = contest.sides[1], SYSTEMS[contest.system]
     chooser = None if rival.ready or rival.asked or rival.attempt else _sheet_of(ctx, rival)
-    choices = answers.trait_choices(system, chooser) if chooser else []
+    choices = answers.trait_choices(ctx, system, chooser) if chooser else []
     return cards.waiting(ctx.words, views.of_contest(contest, ANYONE), choices)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cubilete.features.contests import actions, opposed, routes
-from cubilete.features.rolls.completion import roll_number
+from cubilete.features.rolls.public import roll_number
 from cubilete.framework.context import writes
 from cubilete.framework.options import Option, user
 from cubilete.framework.wiring import command, reading, writing

@@ -1,6 +1,5 @@
 """What every contest does, an attack's included: sides commit, and only then are there dice."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,10 +13,11 @@ from cubilete.model.tables import Person, Viewer
 from cubilete.model.views import RollView
 from cubilete.play import answers, calls, characters
 from cubilete.play.attempts import require_contests, thrown
+from cubilete.play.verdicts import judged
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import rolls, tables
 from cubilete.systems import SYSTEMS
-from cubilete.systems.system import System, Terms, Throw
+from cubilete.systems.system import System, Throw
 
 
 def new(
@@ -136,35 +136,6 @@ def throw(ctx: Context, contest: Contest) -> tuple[Contest, list[Roll]]:
         for at, side in enumerate(contest.sides)
     ]
     return judged(contest, pair), pair
-
-
-def judged(contest: Contest, pair: Sequence[Roll]) -> Contest:
-    rules, (ours, theirs) = SYSTEMS[contest.system].contests, (s.attempt for s in contest.sides)
-    assert rules and ours and theirs  # noqa: PT018
-    terms = Terms(contest.tiebreak, contest.combat)
-    verdict = rules.judge(ours.stakes, pair[0].faces, theirs.stakes, pair[1].faces, terms)
-    return replace(
-        contest,
-        state=State.DONE,
-        verdict=verdict,
-        first_roll=pair[0].number,
-        second_roll=pair[1].number,
-    )
-
-
-def side_of(roll: Roll) -> Side:
-    """For a contest between rolls that already exist."""
-    attempt = replace(roll.attempt, difficulty=None)
-    return Side(
-        roll.user_id,
-        roll.user_name,
-        roll.character,
-        attempt=attempt,
-        ready=True,
-        automatic=roll.user_id is None or attempt.value.secret,
-        sheet_id=roll.sheet_id,
-        player_id=roll.player_id,
-    )
 
 
 def rolls_for(ctx: Context, contest: Contest, viewer: Viewer) -> list[RollView]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cubilete.features.contests import actions, cards, lifecycle
-from cubilete.features.rolls.actions import visible_rolls
+from cubilete.features.rolls.public import visible_rolls
 from cubilete.framework.context import Context
 from cubilete.model import views
 from cubilete.model.calls import Contest, Side, State
@@ -13,7 +13,7 @@ from cubilete.model.errors import UnknownTraitError, UserError
 from cubilete.model.reply import Reply
 from cubilete.model.rolls import Roll, Visibility
 from cubilete.model.tables import ANYONE, Person
-from cubilete.play import answers, calls, characters
+from cubilete.play import answers, calls, characters, verdicts
 from cubilete.play.attempts import chosen_system, chosen_visibility, read_hurdle, read_opposed
 from cubilete.store import calls as stored
 from cubilete.systems import SYSTEMS
@@ -159,10 +159,10 @@ def compare(ctx: Context, first: int, second: int) -> Reply:
         system=pair[0].attempt.system,
         visibility=_most_hidden(pair),
         gm_sees=bool(ctx.gms),
-        sides=(lifecycle.side_of(pair[0]), lifecycle.side_of(pair[1])),
+        sides=(verdicts.side_of(pair[0]), verdicts.side_of(pair[1])),
         tiebreak=ctx.table.tiebreak,
     )
-    contest = lifecycle.judged(contest, pair)
+    contest = verdicts.judged(contest, pair)
     earlier = stored.by_roll(ctx.db, ctx.channel, ctx.viewer, [first])[first]
     if same := [other for other in earlier if second in other.roll_numbers]:
         contest = same[0]  # these two have met, and one meeting counts once

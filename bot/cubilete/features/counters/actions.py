@@ -1,101 +1,34 @@
-"""`/track`: wounds, ammunition and the like.
-
-To a player a hidden counter does not exist, so a visible one may share its name.
-"""
+"""`/track`: wounds, ammunition and the like."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from cubilete.features.counters import changes
-from cubilete.features.counters.changes import Made
-from cubilete.features.counters.routes import Change
-from cubilete.framework.completion import MOST, Others, plainly
+from cubilete.features.counters import lookup, routes
 from cubilete.framework.context import Context
-from cubilete.language.markup import Markup, escape, join
-from cubilete.language.text import fold, signed
+from cubilete.language.markup import escape, join
+from cubilete.language.text import fold, plain_punctuation, signed
 from cubilete.model import limits
-from cubilete.model.counters import WOUNDS, Counter, kind_of
+from cubilete.model.counters import BLOWS, WOUNDS, Counter, Step, kind_of
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Card, Choice, Reply
-from cubilete.model.rolls import DICE, Amount, Attempt, Visibility
-from cubilete.model.tables import ANYONE
-from cubilete.play import characters, completion, wounds
-from cubilete.play.attempts import read_number, thrown
+from cubilete.model.journal import Kind
+from cubilete.model.lines import Weapon
+from cubilete.model.reply import Button, Card, Reply
+from cubilete.play import ammunition, characters, effects, wounds
+from cubilete.play.attempts import keep_dice, read_number
+from cubilete.play.effects import Effect
+from cubilete.play.journal import entries, powers, undo
 from cubilete.play.standing import standing_of
-from cubilete.play.state_lines import heading, in_full
-from cubilete.sheet_data.names import Names, checked_name
+from cubilete.play.state_lines import in_full
+from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import checked_number
 from cubilete.sheet_data.values import check_fixed
-from cubilete.store import rolls, sheets, tables
-from cubilete.systems.system import Throw
+from cubilete.store import journal, sheets
+from cubilete_rules import fights
 
 _OUT_OF = re.compile(r"([-+−]?\d+)\s*/\s*(\d+)")  # `12/30`, as a counter is shown
-_EVERYONE = ("todos", "all")
-
-
-def known(ctx: Context, sheet: Sheet) -> list[Counter]:
-    return sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm)
-
-
-def _named(counters: list[Counter], name: str, hidden: bool | None, *, whole: bool) -> Counter:
-    name = _as_on_sheet(counters, name)
-    names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
-    if len({counter.hidden for counter in names.exact(name)}) > 1:
-        raise UserError("track.which", name=name)
-    return names.one(name, "track.unknown", whole=whole)
-
-
-def _to_set(counters: list[Counter], name: str, hidden: bool | None) -> Counter | None:
-    """The counter with this whole name, or None for a new one."""
-    name = _as_on_sheet(counters, name)
-    same = [counter for counter in counters if fold(counter.name) == fold(name)]
-    if same:
-        return _named(counters, name, hidden, whole=True) if same[1:] else same[0]
-    # A new counter would be visible, and announce the value that was meant for the hidden one.
-    meant = Names((c.name, c.name) for c in counters if c.hidden).matching(name)
-    if meant and hidden is None:
-        raise UserError("track.like_hidden", name=name, hidden=meant[0])
-    return None
-
-
-def _maximum(sheet: Sheet, text: str) -> str | None:
-    check_fixed(text, sheet)
-    if sheet.traits.evaluate(text) < 0:
-        raise UserError("track.negative_maximum")
-    return None if text == "0" else sheet.traits.spell_out(text)
-
-
-def complete(ctx: Context, typed: str, others: Others) -> list[Choice]:
-    group, _ = _whose(ctx, others.get("character", ""))
-    names = (counter.name for sheet in group[:MOST] for counter in known(ctx, sheet))
-    return plainly(list(dict.fromkeys(names)), typed)
-
-
-def complete_character(ctx: Context, typed: str, others: Others) -> list[Choice]:
-    everyone = plainly([ctx.words.plain("track.everyone")], typed) if ctx.is_gm else []
-    return [*everyone, *completion.own_character(ctx, typed, others)][:MOST]
-
-
-def _as_on_sheet(counters: list[Counter], name: str) -> str:
-    """`wounds` finds `heridas`, since a hit may have named it."""
-    kind = kind_of(name)
-    if kind is None or any(fold(counter.name) == fold(name) for counter in counters):
-        return name
-    return next((c.name for c in counters if kind_of(c.name) is kind), name)
-
-
-def _whose(ctx: Context, character: str) -> tuple[list[Sheet], bool]:
-    """The sheets, and whether they are the party. A character whose name starts so comes first."""
-    if fold(character) not in _EVERYONE or characters.Cast(ctx).names.matching(character):
-        return [characters.changeable(ctx, character)], False
-    if not ctx.is_gm:
-        raise UserError("error.gm_only")
-    if not (party := characters.playing(ctx)):
-        raise UserError("party.empty")
-    if len(party) > limits.CHANGED_AT_ONCE:  # they are one write, which others may wait for
-        raise UserError("party.too_large", count=len(party), most=limits.CHANGED_AT_ONCE)
-    return characters.in_order(ctx, [sheet.id for sheet in party]), True
+_FULL = ("max", "maximo", "maximum")
 
 
 def set_(
@@ -106,108 +39,177 @@ def set_(
     character: str = "",
     hidden: bool | None = None,
 ) -> Reply:
-    (group, everyone), name = _whose(ctx, character), checked_name(name)
+    return set_on(ctx, characters.several(ctx, character), name, value, max, hidden)
+
+
+def set_on(
+    ctx: Context,
+    group: Sequence[Sheet],
+    name: str,
+    value: str,
+    max: str = "",
+    hidden: bool | None = None,
+) -> Reply:
+    name = checked_name(name)
     if hidden and not ctx.is_gm:
         raise UserError("track.hidden_gm_only")
     shown = _OUT_OF.fullmatch(value)
     value, limit = (shown[1], max or shown[2]) if shown else (value, max)
-    made = [_set_one(ctx, sheet, name, value, limit, hidden) for sheet in group]
-    reply = changes.shown(ctx, made)
-    carries = _carries_blows(ctx, name) and any(one.change.amount for one in made)
-    return changes.undoable(ctx, reply, made, offer_blows=carries) if everyone or carries else reply
+    return _carried_out(ctx, [_setting(ctx, sheet, name, value, limit, hidden) for sheet in group])
 
 
-def _carries_blows(ctx: Context, name: str) -> bool:
-    return kind_of(name) is WOUNDS and wounds.has_blows(ctx.table)
-
-
-def _set_one(
+def _setting(
     ctx: Context, sheet: Sheet, name: str, value: str, limit: str, hidden: bool | None
-) -> Made:
-    counters = known(ctx, sheet)
-    counter = _to_set(counters, name, hidden)
-    if counter and counter.hidden and hidden is False and value:
-        counter = None  # apparent wounds go beside the real ones, not over them
-    before = counter or Counter(name, 0)
-    changed = before if hidden is None else replace(before, hidden=hidden)
-    _check_room([other for other in counters if other is not counter], changed)
-    amount, throw = _amount(ctx, sheet, value) if value else (Amount(before.value, ""), None)
-    maximum = _maximum(sheet, limit) if limit else before.maximum
-    changed = replace(changed, value=checked_number(amount.number, name), maximum=maximum)
-    saved = sheets.save_counter(ctx.db, sheet.id, changed)
-    was = None if maximum == before.maximum else before.maximum or ""
-    change = Change(sheet.id, saved.id or 0, saved.value - before.value, counter is None, was)
-    return Made(sheet, change, _dice_note(ctx, sheet, saved, amount, throw), amount.secret)
+) -> Effect:
+    counters = lookup.known(ctx, sheet)
+    found = lookup.to_set(counters, name, hidden)
+    if found and found.hidden and hidden is False and value:
+        found = None  # apparent wounds go beside the real ones, not over them
+    counter = found or Counter(name, 0, hidden=bool(hidden))
+    step = Step(
+        maximum=_maximum(sheet, limit) if limit else None,
+        hidden=None if hidden in (None, counter.hidden) else hidden,
+        blank=Counter(counter.name, 0, hidden=counter.hidden),
+    )
+    after, effect = step.on(counter) or counter, Effect(sheet.id)
+    if fold(value) in _FULL and not sheet.traits.exact(value):
+        if after.maximum is None:
+            raise UserError("track.no_maximum", name=counter.name)
+        step = replace(step, value=sheet.traits.evaluate(after.maximum, limits.COUNTED))
+    elif value:
+        number, effect = amount_for(ctx, sheet, after, value)
+        step = replace(step, value=number)
+    if step.value is not None and not characters.controls(ctx, sheet):
+        effect = replace(effect, note=f"= {signed(step.value)} {effect.note}".strip())
+    return replace(effect, steps=((counter, step), *_twin_hidden_alike(counters, counter, after)))
 
 
-def _check_room(others: list[Counter], counter: Counter) -> None:
-    if sum(other.hidden == counter.hidden for other in others) >= limits.COUNTERS:
-        raise UserError("error.too_many_counters", limit=limits.COUNTERS)
+def _twin_hidden_alike(
+    counters: Sequence[Counter], before: Counter, after: Counter
+) -> list[tuple[Counter, Step]]:
+    """Golpes equal heridas, so one cannot be hidden while the other is on show."""
+    kind = kind_of(after.name)
+    others = [counter for counter in counters if kind_of(counter.name) and counter is not before]
+    moves = after.hidden != before.hidden or (after.hidden and before.id is None)
+    if not (kind and moves) or len(others) != 1 or kind_of(others[0].name) is kind:
+        return []
+    return [(twin, Step(hidden=after.hidden)) for twin in others if twin.hidden != after.hidden]
 
 
-def _amount(ctx: Context, sheet: Sheet, text: str) -> tuple[Amount, Throw | None]:
-    amount, throw = read_number(ctx, text, characters.scope(ctx, sheet))
+def _maximum(sheet: Sheet, text: str) -> str:
+    check_fixed(text, sheet)
+    if sheet.traits.evaluate(text, limits.COUNTED) < 0:
+        raise UserError("track.negative_maximum")
+    return "" if text == "0" else sheet.traits.spell_out(text)
+
+
+def amount_for(
+    ctx: Context, sheet: Sheet, counter: Counter, text: str, by: Sheet | None = None
+) -> tuple[int, Effect]:
+    """The number, and an effect that says how it came about. A helper uses their own traits."""
+    unseen = sheet.npc or counter.hidden
+    if not unseen:
+        entries.warn_once(ctx)
+    by = by or (sheet if characters.controls(ctx, sheet) else characters.active(ctx))
+    amount, throw = read_number(ctx, text, characters.scope(ctx, by), limits.COUNTED)
     if amount.total is None or (throw and throw.outcome):
         raise UserError("error.one_roll")
-    return amount, throw
-
-
-def _dice_note(
-    ctx: Context, sheet: Sheet, counter: Counter, amount: Amount, throw: Throw | None
-) -> Markup | None:
-    """Dice that changed a counter go in the history, like any others."""
-    if throw is None:
-        return None
-    unseen = sheet.npc or counter.hidden or amount.secret
-    visibility = Visibility.SECRET if unseen else Visibility.PUBLIC
-    [number] = tables.take_numbers(ctx.db, ctx.place, "roll", announced=not unseen)
-    attempt = Attempt(DICE, replace(amount, total=None))
-    rolls.add(ctx.db, [thrown(ctx, number, attempt, throw, sheet, visibility, reason=counter.name)])
-    return Markup(f"🎲 {escape(amount.label)}: {throw.working}")
+    note = throw and keep_dice(ctx, by, amount, throw, counter.name, unseen=unseen or amount.secret)
+    number = amount.total
+    if kind_of(counter.name) and amount.label:  # rolled healing never wounds, nor a wound heals
+        sign = -1 if plain_punctuation(text).startswith("-") else 1
+        number = sign * fights.healed(sign * number) if throw or sign < 0 else number
+    return number, Effect(sheet.id, note=note or "", secret=amount.secret)
 
 
 def change(
     ctx: Context, name: str, amount: str, character: str = "", hidden: bool | None = None
 ) -> Reply:
-    group, everyone = _whose(ctx, character)
-    like = _shared(ctx, group, name, hidden) if everyone else None
-    made = []
-    for sheet in group:
-        counter = _to_change(ctx, sheet, like.name if like else name, hidden, like)
-        by, throw = _amount(ctx, sheet, amount)
-        note = _dice_note(ctx, sheet, counter, by, throw)
-        made.append(changes.add(ctx, sheet, counter, by.number, note, secret=by.secret))
-    carries = _carries_blows(ctx, counter.name)
-    return changes.undoable(ctx, changes.shown(ctx, made), made, offer_blows=carries)
-
-
-def _shared(ctx: Context, group: list[Sheet], name: str, hidden: bool | None) -> Counter:
-    """The party's counter as a blank, so that a character who lacks it can be given one."""
-    everyones = sheets.counters_of_all(ctx.db, [sheet.id for sheet in group]).values()
-    blanks = {
-        (fold(c.name), c.hidden): Counter(c.name, 0, None, c.hidden)
-        for own in everyones
-        for c in own
-    }
-    if kind_of(name) and not any(key == fold(name) for key, _ in blanks):
-        return Counter(name, 0, hidden=bool(hidden))
-    return _named(list(blanks.values()), name, hidden, whole=False)
-
-
-def _to_change(
-    ctx: Context, sheet: Sheet, name: str, hidden: bool | None, like: Counter | None
-) -> Counter:
-    """A wound counter, or one that the rest of the party has, is made when it is missing."""
-    counters, kind = known(ctx, sheet), kind_of(name)
-    names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
-    found = (names.exact if like else names.matching)(_as_on_sheet(counters, name))
-    if found or not (kind or like) or (hidden and not ctx.is_gm):
-        return _named(counters, name, hidden, whole=bool(like))
-    new = like or Counter(checked_name(name), 0, hidden=bool(hidden))
-    _check_room(counters, new)
-    return (
-        replace(new, maximum=wounds.counters_for(ctx, sheet, kind, [])[0].maximum) if kind else new
+    group = characters.several(ctx, character)
+    counters = lookup.to_change(ctx, group, name, hidden)
+    return _carried_out(
+        ctx, [adding(ctx, *pair, amount) for pair in zip(group, counters, strict=True)]
     )
+
+
+def adding(ctx: Context, sheet: Sheet, counter: Counter, amount: str) -> Effect:
+    """Healing heridas heals golpes too."""
+    number, effect = amount_for(ctx, sheet, counter, amount)
+    kind = kind_of(counter.name)
+    checked_number(counter.value + number, counter.name, limits.COUNTED)
+    step = Step(number, floor=bool(kind), blank=replace(counter, value=0) if kind else None)
+    steps = [(counter, step)]
+    if number < 0 and kind is WOUNDS and wounds.has_blows(ctx.table):
+        alike = (c for c in lookup.known(ctx, sheet) if c.hidden == counter.hidden)
+        steps += [(c, Step(number, floor=True)) for c in alike if kind_of(c.name) is BLOWS]
+    moved = (step.on(counter) or counter).value - counter.value
+    return replace(effect, steps=tuple(steps), note=_noted(moved, effect))
+
+
+def _noted(amount: int, effect: Effect) -> str:
+    return " · ".join(filter(None, [signed(amount, plus=True), effect.note]))
+
+
+def _carried_out(ctx: Context, planned: Sequence[Effect]) -> Reply:
+    reply = effects.carry_out(ctx, planned)
+    if not (ctx.entry_id and _blows_to_carry(ctx, ctx.entry_id)):
+        return reply
+    also = Button(ctx.words.plain("button.also_blows"), routes.AlsoBlows(ctx.entry_id), True)
+    return replace(reply, buttons=(also, *reply.buttons))
+
+
+def _blows_to_carry(ctx: Context, entry_id: int) -> list[tuple[int, bool, int]]:
+    """For an entry that moved heridas alone: each sheet, whether they are hidden, and how far."""
+    made = undo.standing(journal.of_entries(ctx.db, [entry_id], held=True)[entry_id])
+    moved = [
+        (c, c.held.after.counter) for c in made if c.kind is Kind.COUNTER and c.held and c.moved
+    ]
+    if not wounds.has_blows(ctx.table) or any(
+        not c or kind_of(c.name) is not WOUNDS for _, c in moved
+    ):
+        return []
+    return [(change.subject, counter.hidden, change.moved) for change, counter in moved if counter]
+
+
+def also_blows(ctx: Context, to: routes.AlsoBlows) -> Reply:
+    """In Sombra a herida carries a golpe with it. It joins the entry, so one Undo covers both."""
+    entry = powers.entry_here(ctx, to.entry)
+    made = undo.standing(journal.of_entries(ctx.db, [entry.id], held=False)[entry.id])
+    if made and not powers.allowed(ctx, entry, made):
+        raise UserError("error.not_for_you")
+    planned = []
+    for sheet_id, hidden, amount in _blows_to_carry(ctx, entry.id):
+        sheet = characters.by_id(ctx, sheet_id)
+        alike = [counter for counter in lookup.known(ctx, sheet) if counter.hidden == hidden]
+        blank = replace(wounds.blank(ctx, sheet, BLOWS, alike), hidden=hidden)
+        blows = next((counter for counter in alike if kind_of(counter.name) is BLOWS), blank)
+        steps = [(c, Step()) for c in alike if kind_of(c.name) is WOUNDS]
+        steps.append((blows, Step(amount, floor=True, blank=blank)))
+        planned.append(Effect(sheet_id, tuple(steps), note=signed(amount, plus=True)))
+    if not planned:
+        raise UserError("error.already_answered")
+    ctx.entry_id = entry.id
+    return replace(effects.carry_out(ctx, planned), replaces=True)
+
+
+def heal(ctx: Context, group: Sequence[Sheet], amount: str, by: Sheet | None) -> Reply:
+    """Takes the same amount, or a roll for each, off every wound counter."""
+    planned = []
+    for sheet in group:
+        wound = wounds.blank(ctx, sheet, WOUNDS, [])
+        number, effect = amount_for(ctx, sheet, wound, amount.lstrip("-−+ "), by)
+        steps = wounds.steps(ctx, sheet, (WOUNDS, BLOWS), -fights.healed(number))
+        kept = [pair for pair in steps if pair[0].id]
+        note = _noted(-fights.healed(number), effect)
+        planned.append(replace(effect, steps=tuple(kept), note=note, announced=True))
+    return effects.carry_out(ctx, planned)
+
+
+def reloaded(ctx: Context, sheet: Sheet, gun: Weapon) -> Reply:
+    counter = ammunition.counter_of(gun, sheets.counters_of(ctx.db, sheet.id, hidden_too=True))
+    step = Step(value=gun.ammo, maximum=str(gun.ammo), blank=ammunition.counter_of(gun, []))
+    note = ctx.words.say("track.reloaded")
+    return effects.carry_out(ctx, [Effect(sheet.id, ((counter, step),), note=note, announced=True)])
 
 
 def show(ctx: Context, character: str = "") -> Reply:
@@ -220,9 +222,10 @@ def show(ctx: Context, character: str = "") -> Reply:
 
 
 def remove(ctx: Context, name: str, character: str = "", hidden: bool | None = None) -> Reply:
-    sheet = characters.changeable(ctx, character)
-    counter = _named(known(ctx, sheet), name, hidden, whole=True)
-    public = any(gauge.id == counter.id for gauge in standing_of(ctx, sheet, ANYONE).gauges)
-    sheets.remove_counters(ctx.db, [counter])
-    note = ctx.words.say("track.removed", name=counter.name, value=counter.value)
-    return Reply(heading(ctx, sheet, note), private=not public)
+    planned = []
+    for sheet in characters.several(ctx, character):
+        stored = [counter for counter in lookup.known(ctx, sheet) if counter.id]
+        counter = lookup.named(stored, name, hidden, whole=True)
+        note = ctx.words.say("track.removed", name=counter.name, value=counter.value)
+        planned.append(Effect(sheet.id, ((counter, Step(remove=True)),), note=note))
+    return effects.carry_out(ctx, planned)

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from cubilete.features.counters import actions, changes, routes
+from cubilete.features.counters import actions, lookup, routes, taps
 from cubilete.framework.context import reads, writes
 from cubilete.framework.options import Option, flag
-from cubilete.framework.wiring import command, writing
-from cubilete.play.options import ANY_CHARACTER, CHARACTER, NAME
+from cubilete.framework.wiring import command, reading, writing
+from cubilete.play import effects
+from cubilete.play.options import ANY_CHARACTER, CHARACTERS, NAME
 
-_COUNTER = replace(NAME, about="counter", complete=actions.complete).required
-_WHOSE = replace(CHARACTER, about="whose_counter", complete=actions.complete_character)
+_COUNTER = replace(NAME, about="counter", complete=lookup.complete).required
 _WHICH = flag("hidden", "which_counter")
 
 COMMANDS = (
@@ -20,7 +20,7 @@ COMMANDS = (
             _COUNTER,
             Option("value", about="counter_value"),
             Option("max"),
-            _WHOSE,
+            CHARACTERS,
             flag("hidden"),
         ),
     ),
@@ -29,13 +29,20 @@ COMMANDS = (
         writes(actions.change),
         _COUNTER,
         Option("amount").required,
-        _WHOSE,
+        CHARACTERS,
         _WHICH,
     ),
     command("track show", reads(actions.show), ANY_CHARACTER),
-    command("track remove", writes(actions.remove), _COUNTER, CHARACTER, _WHICH),
+    command("track remove", writes(actions.remove), _COUNTER, CHARACTERS, _WHICH),
 )
+
 HANDLERS = (
-    writing(routes.Undo, changes.undo),
-    writing(routes.AlsoBlows, changes.also_blows),
+    writing(routes.AlsoBlows, actions.also_blows),
+    reading(routes.Open, taps.open_),
+    writing(routes.Nudge, taps.nudge),
+    reading(routes.AskAmount, taps.ask),
+    writing(routes.AmountGiven, taps.given),
+    writing(routes.Reload, taps.reload),
+    writing(effects.Accept, effects.accept),
+    writing(effects.Decline, effects.decline),
 )

@@ -1,27 +1,35 @@
 """The feature's buttons, menus and forms."""
 
-from dataclasses import dataclass
-
-from cubilete.model.routes import Draft, Route
-
-
-class Undo(Route, name="track.undo"):
-    draft: int
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    sheet: int
-    counter: int
-    amount: int
-    created: bool = False
-    maximum_before: str | None = None
-    """Empty if it had none, and None if the maximum did not change."""
-
-
-class Changed(Draft, kind="track.undo"):
-    changes: tuple[Change, ...] = ()
+from cubilete.model.routes import Route
 
 
 class AlsoBlows(Route, name="track.blows"):
-    draft: int
+    entry: int
+
+
+class Open(Route, name="track.open"):
+    """A counter goes by the token of its name and of whether it is hidden."""
+
+    sheet: int
+    counter: int = 0
+
+
+class Nudge(Route, name="track.nudge"):
+    sheet: int
+    counter: int
+    amount: int
+
+
+class AskAmount(Route, name="track.ask"):
+    sheet: int
+    counter: int
+
+
+class AmountGiven(Route, name="track.given"):
+    sheet: int
+    counter: int
+
+
+class Reload(Route, name="track.reload"):
+    sheet: int
+    weapon: int

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from cubilete.features.help import routes
+from cubilete.features.tables import public as tables
 from cubilete.framework.context import Context
-from cubilete.model.reply import Card, Choice, Menu, Reply
+from cubilete.language.i18n import catalogue
+from cubilete.model.reply import Button, Card, Choice, Menu, Reply
 
 TOPICS = (
     *("start", "table", "sheets", "fights", "scene", "requests", "contests", "hidden"),
@@ -17,9 +19,12 @@ def help_(ctx: Context, topic: str = "start") -> Reply:
     title = words.say(f"choice.topic.{topic}")
     choices = tuple(Choice(words.plain(f"choice.topic.{t}"), t) for t in TOPICS if t != topic)
     menu = Menu(words.plain("help.more"), routes.Topic(), choices)
-    return Reply(
-        words.say("help.line"), Card(title, words.say(f"help.{topic}")), menus=(menu,), private=True
-    )
+    # A table that has chosen its system is shown that system's examples, where they differ.
+    own = f"help.{topic}_{ctx.table.system}"
+    body = words.say(own if own in catalogue(words.language) else f"help.{topic}")
+    starts = topic in ("start", "table") and ctx.directs
+    start = (Button(words.plain("button.start"), tables.Start(), primary=True),) if starts else ()
+    return Reply(words.say("help.line"), Card(title, body), start, (menu,), private=True)
 
 
 def pick(ctx: Context, _: routes.Topic, topic: str) -> Reply:

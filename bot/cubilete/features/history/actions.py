@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 
-from cubilete.features.attacks import turn_message
-from cubilete.features.contests import lifecycle
-from cubilete.features.contests import routes as contest_routes
+from cubilete.features.attacks import public as attacks
+from cubilete.features.contests import public as contests
 from cubilete.features.history import cards
-from cubilete.features.requests import actions as requests
-from cubilete.features.rolls.actions import announce, in_private, visible_rolls
+from cubilete.features.requests import public as requests
+from cubilete.features.rolls.public import announce, in_private, visible_rolls
 from cubilete.framework.context import Context
 from cubilete.language.markup import join, moment
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Reply
 from cubilete.model.rolls import Adjustment, Roll, Visibility
-from cubilete.play import characters
+from cubilete.play import characters, verdicts
 from cubilete.play.attempts import read_hurdle
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls, rolls
@@ -25,17 +24,17 @@ from cubilete_rules import ScriptedDie
 def show(ctx: Context, number: int) -> Reply:
     [roll] = visible_rolls(ctx, number)
     if roll.attack:
-        return replace(turn_message.record(ctx, number, viewer=ctx.viewer), private=True)
-    contests = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [number])[number]
-    notes = [cards.contest_note(ctx.words, roll, contest) for contest in contests]
+        return replace(attacks.record(ctx, number, viewer=ctx.viewer), private=True)
+    decided = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [number])[number]
+    notes = [cards.contest_note(ctx.words, roll, contest) for contest in decided]
     if roll.request:
         notes.append(ctx.words.say("request.number", number=roll.request))
     reply = in_private(
         ctx, [roll], join([roll.character and roll.user_name, moment(roll.time), *notes])
     )
     to_contests = (
-        Button(ctx.words.plain("contest.number", number=c.number), contest_routes.See(c.number))
-        for c in contests[-5:]
+        Button(ctx.words.plain("contest.number", number=c.number), contests.See(c.number))
+        for c in decided[-5:]
     )
     return replace(reply, buttons=(*reply.buttons, *to_contests))
 
@@ -45,11 +44,14 @@ def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
     system = SYSTEMS.get(roll.attempt.system)
     if system is None or system.option is None:
         raise UserError("adjust.not_this_kind")
-    _check_may_adjust(ctx, roll)
+    if not roll.attack:
+        _check_may_adjust(ctx, roll)
     if not mod and not dc:
         raise UserError(f"adjust.give_{system.option}", number=number)
     if mod and system.option == "dc":
         raise UserError("adjust.give_dc", number=number)
+    if roll.attack:
+        return attacks.adjust(ctx, number, mod=mod, dc=dc)
     scope = characters.scope(ctx, _sheet_of(ctx, roll))
     difficulty, modifier = read_hurdle(ctx, system, scope, dc=dc, mod=mod)
     attempt = replace(
@@ -69,7 +71,7 @@ def adjust(ctx: Context, number: int, mod: str = "", dc: str = "") -> Reply:
         adjustments=(*roll.adjustments, before),
     )
     rolls.save(ctx.db, adjusted)
-    _judge_again(ctx, adjusted)
+    verdicts.judge_again(ctx, adjusted)
     request = requests.after_adjusting(ctx, roll.request) if roll.request else None
     return announce(ctx, [adjusted]).followed_by(request)
 
@@ -79,15 +81,6 @@ def _sheet_of(ctx: Context, roll: Roll) -> Sheet | None:
     return sheet if sheet and (ctx.is_gm or not sheet.npc) else None
 
 
-def _judge_again(ctx: Context, adjusted: Roll) -> None:
-    """A comparison hidden from the adjuster follows the roll, since refusing would betray it."""
-    for contest in calls.decided_by(ctx.db, ctx.channel, adjusted.number):
-        pair = rolls.whole(ctx.db, ctx.channel, contest.roll_numbers)
-        pair.sort(key=lambda roll: roll.number != contest.first_roll)
-        sides = lifecycle.side_of(pair[0]), lifecycle.side_of(pair[1])
-        calls.save(ctx.db, lifecycle.judged(replace(contest, sides=sides), pair))
-
-
 def _check_may_adjust(ctx: Context, roll: Roll) -> None:
     if not ctx.is_gm:
         if roll.user_id != ctx.me.id:
@@ -95,8 +88,7 @@ def _check_may_adjust(ctx: Context, roll: Roll) -> None:
         was_blind = roll.revealed_from is Visibility.BLIND
         if was_blind or roll.request or roll.involves_npc:
             raise UserError("adjust.gm_only")
-    if roll.attack:
-        raise UserError("adjust.an_attack")
+
     known = calls.by_roll(ctx.db, ctx.channel, ctx.viewer, [roll.number])[roll.number]
     if known or roll.rival_id or (roll.request and roll.user_id is None):
         raise UserError("adjust.decided_contest")

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from cubilete.features.attacks import cards as attacks
-from cubilete.features.rolls.cards import summary
+from cubilete.features.rolls.public import summary
 from cubilete.language.i18n import Words
 from cubilete.language.markup import SMALL, Markup, bold, join, moment
 from cubilete.language.text import shorten
 from cubilete.model.reply import Button, Card, Reply
 from cubilete.model.views import ContestView, RollView
-from cubilete.play import parts
+from cubilete.play import attack_lines, parts
 
 _FACES = 6
 
@@ -51,9 +50,9 @@ def _entry(words: Words, roll: RollView, contests: list[ContestView]) -> Markup:
         notes.append(words.say(f"visibility.{roll.visibility}"))
     head = [Markup(f"`#{roll.number}` {result}"), bold(name), what]
     if attack := roll.attack:
-        symbol = "🩸" if attack.hit else "🛡️"
-        head = [Markup(f"`#{roll.number}` {symbol} {bold(attacks.headline(words, roll))}")]
-        notes[:0] = [attack.weapon, attacks.wound(words, attack.hit) if attack.hit else None]
+        symbol = attack_lines.symbol(roll)
+        head = [Markup(f"`#{roll.number}` {symbol} {bold(attack_lines.headline(words, roll))}")]
+        notes[:0] = [attack.weapon, attack_lines.wound(words, attack.hit) if attack.hit else None]
     faces = "".join(f"[{face}]" for face in roll.faces[:_FACES]) + (
         "…" if roll.faces[_FACES:] else ""
     )

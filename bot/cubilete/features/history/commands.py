@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from cubilete.features.history import actions, exports, pages, routes
-from cubilete.features.rolls.completion import roll_number
+from cubilete.features.history import actions, changes, exports, pages, routes
+from cubilete.features.rolls.public import roll_number
 from cubilete.framework.context import reads, writes
-from cubilete.framework.options import Option, choice, user
+from cubilete.framework.options import Option, choice, flag, user
 from cubilete.framework.wiring import command, reading
 from cubilete.play.completion import Values
 from cubilete.play.options import ANY_CHARACTER, REASON, SIDE_MOD
@@ -17,6 +17,7 @@ COMMANDS = (
         user("player"),
         replace(ANY_CHARACTER, about="history_character"),
         replace(REASON, about="history_reason"),
+        flag("changes"),
     ),
     command("history show", reads(actions.show), roll_number("number")),
     command(
@@ -28,4 +29,4 @@ COMMANDS = (
     ),
     command("history export", exports.history, choice("format", *exports.FORMATS)),
 )
-HANDLERS = (reading(routes.Page, pages.turn_page),)
+HANDLERS = (reading(routes.Page, pages.turn_page), reading(routes.ChangesPage, changes.turn_page))

@@ -1,9 +1,9 @@
 """`/history list`, by player, by character and by words of the reason."""
 
-import re
 from dataclasses import replace
 
 from cubilete.features.history import cards, routes
+from cubilete.features.history import changes as journal
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
 from cubilete.language.text import fold
@@ -19,13 +19,19 @@ _SEARCHED = 1_000
 
 
 async def list_(
-    job: Job, player: Person | None = None, character: str = "", reason: str = ""
+    job: Job,
+    player: Person | None = None,
+    character: str = "",
+    reason: str = "",
+    changes: bool = False,
 ) -> Reply:
-    user_id = player.id if player else 0
-    if not (character or reason):
-        return await job.read(lambda ctx: _page(ctx, routes.Page(user_id, 0, 0)))
-    # The words do not fit in a button's id, so they wait in a draft.
-    draft_id = await job.write(lambda ctx: questions.keep(ctx, _search(ctx, character, reason)))
+    user_id, draft_id = player.id if player else 0, 0
+    if character or reason:  # the words do not fit in a button's id, so they wait in a draft
+        draft_id = await job.write(lambda ctx: questions.keep(ctx, _search(ctx, character, reason)))
+    if changes:
+        return await job.read(
+            lambda ctx: journal.page(ctx, routes.ChangesPage(user_id, 0, 0, draft_id))
+        )
     return await job.read(lambda ctx: _page(ctx, routes.Page(user_id, 0, 0, draft_id)))
 
 
@@ -48,10 +54,7 @@ def _matches(search: routes.Search, row: rolls.Outline) -> bool:
         return False
     if not search.character or (search.sheet and row.sheet_id == search.sheet):
         return True
-    name, wanted = fold(row.character or ""), fold(search.character)
-    if search.sheet is None:
-        return name.startswith(wanted)
-    return re.fullmatch(rf"{re.escape(wanted)}( \d+)?", name) is not None  # or one of its group
+    return search.names(row.character or "")
 
 
 def _found(ctx: Context, at: routes.Page) -> tuple[list[int], int | None]:

@@ -1,5 +1,8 @@
 """The feature's buttons, menus and forms."""
 
+import re
+
+from cubilete.language.text import fold
 from cubilete.model.routes import Draft, Route
 
 
@@ -10,7 +13,21 @@ class Page(Route, name="history.page"):
     search: int = 0
 
 
+class ChangesPage(Route, name="history.changes"):
+    user: int
+    before: int
+    after: int
+    search: int
+
+
 class Search(Draft, kind="search"):
     reason: str
     character: str
     sheet: int | None
+
+    def names(self, character: str) -> bool:
+        """A sheet is also meant by the members of its group."""
+        name, wanted = fold(character), fold(self.character)
+        if self.sheet is None:
+            return name.startswith(wanted)
+        return re.fullmatch(rf"{re.escape(wanted)}( \d+)?", name) is not None

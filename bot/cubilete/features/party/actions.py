@@ -11,7 +11,7 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Choice, Reply
 from cubilete.model.rolls import Attempt
 from cubilete.model.routes import Draft, Route
-from cubilete.play import answers, characters
+from cubilete.play import answers, characters, wounds
 from cubilete.play.attempts import hindered
 from cubilete.play.standing import standings
 from cubilete.sheet_data.sheet import Sheet
@@ -75,7 +75,8 @@ def _page(ctx: Context, show: str, to: Page) -> Reply:
         cards.member(
             words,
             seen[s.id],
-            [(typed, _read(ctx, s, typed)) for typed in asked],
+            [(typed, _read(ctx, s, typed)) for typed in asked or _dodge(s)],
+            None if asked else wounds.life(ctx.table, s),
             elsewhere.get(s.id),
         )
         for s in shown
@@ -91,6 +92,10 @@ def _page(ctx: Context, show: str, to: Page) -> Reply:
     return replace(
         reply, buttons=tuple(Button(words.plain(key), Page(to.draft, at)) for key, at in neighbours)
     )
+
+
+def _dodge(sheet: Sheet) -> list[str]:
+    return list(filter(None, [wounds.trait_called(sheet, wounds.DODGE)]))
 
 
 def _read(ctx: Context, sheet: Sheet, typed: str) -> Attempt | None:

@@ -27,7 +27,13 @@ def party(
     return Reply(escape(shorten(", ".join(names), 200)), card, private=True)
 
 
-def member(words: Words, standing: Standing, values: _Values, fights_in: int | None) -> Markup:
+def member(
+    words: Words,
+    standing: Standing,
+    values: _Values,
+    life: tuple[int, str] | None,
+    fights_in: int | None,
+) -> Markup:
     npc = words.say("sheet.npc") if standing.npc else None
     down = words.say("health.down") if standing.health is Health.DOWN else None
     conditions = (condition_text(words, condition) for condition in standing.conditions)
@@ -36,7 +42,12 @@ def member(words: Words, standing: Standing, values: _Values, fights_in: int | N
             [bold(standing.name), npc, channel(fights_in) if fights_in else None, down, *conditions]
         ),
         join(map(gauge_text, standing.gauges)),
-        join(_value(typed, attempt) for typed, attempt in values),
+        join(
+            [
+                join([words.plain("sheet.life"), bold(signed(life[0]))], " ") if life else None,
+                *(_value(*value) for value in values),
+            ]
+        ),
     )
 
 

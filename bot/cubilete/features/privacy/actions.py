@@ -2,59 +2,101 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
-from cubilete.features.history import exports, fields
-from cubilete.features.history.archives import Packer
+from cubilete.features.history import public as history
+from cubilete.features.history.public import Packer
 from cubilete.features.privacy import routes
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
+from cubilete.language.markup import unescape
 from cubilete.model.reply import Reply
 from cubilete.model.tables import Place, Viewer
+from cubilete.play.journal import views as journal_views
+from cubilete.play.journal import wording
 from cubilete.sheet_data import native
-from cubilete.store import Connection, drafts, personal, rolls, sheets, tables
+from cubilete.store import Connection, drafts, journal, personal, rolls, sheets, tables
 
-_THEN_ROLLS, _END = '\n], "rolls": [\n', "\n]}\n"
+_THEN_CHANGES, _THEN_ROLLS, _END = '\n], "changes": [\n', '\n], "rolls": [\n', "\n]}\n"
+
+
+_ENTRIES_AT_ONCE = 20
 
 
 async def export(job: Job) -> Reply:
     me = job.caller.person.id
     async with job.heavy(in_steps=True):
-        words, gm_of, owned, rolled = await job.read(
+        words, gm_of, owned, changed, rolled = await job.read(
             lambda ctx: (
                 ctx.words,
                 personal.tables_run_by(ctx.db, me),
                 personal.sheets_of(ctx.db, me),
+                personal.entries_of(ctx.db, me),
                 personal.rolls_of(ctx.db, me),
             )
         )
         about = json.dumps({"user_id": str(me), "gm_of_tables": list(map(str, gm_of))})
         head, limit = about.removesuffix("}") + ', "sheets": [\n', job.caller.upload_limit
-        packer = Packer("cubilete.json", limit, head=head, between=",\n", tail=_THEN_ROLLS + _END)
+        packer = Packer(
+            "cubilete.json",
+            limit,
+            head=head,
+            between=",\n",
+            tail=_THEN_CHANGES + _THEN_ROLLS + _END,
+        )
 
-        def read_sheet(table_id: int, sheet_id: int, db: Connection) -> list[fields.Row]:
+        def read_sheet(table_id: int, sheet_id: int, db: Connection) -> list[history.Row]:
             return _sheet(db, table_id, sheet_id, is_gm=table_id in gm_of)
 
-        def read_rolls(place: Place, numbers: Sequence[int], db: Connection) -> list[fields.Row]:
+        def read_rolls(place: Place, numbers: Sequence[int], db: Connection) -> list[history.Row]:
             viewer = Viewer(me, tables.find(db, place).id in gm_of)
             seen = rolls.get(db, place.channel_id, viewer, numbers)
-            rows = fields.rows(db, place.channel_id, viewer, seen)
+            rows = history.rows(db, place.channel_id, viewer, seen)
             return [{"channel_id": str(place.channel_id), **row} for row in rows]
 
         for sheet in owned:
-            await exports.pack(job, partial(read_sheet, *sheet), exports.json_lines, packer)
+            await history.pack(job, partial(read_sheet, *sheet), history.json_lines, packer)
+        packer.next_list(_THEN_CHANGES, tail=_THEN_ROLLS + _END)
+        for place, ids in changed.items():
+            for some in personal.pieces(ids, _ENTRIES_AT_ONCE):
+                await history.pack(
+                    job, partial(_entries, job, place, some), history.json_lines, packer
+                )
         packer.next_list(_THEN_ROLLS, tail=_END)
         for place, numbers in rolled.items():
-            for some in personal.pieces(numbers, exports.PAGE):
-                await exports.pack(
-                    job, partial(read_rolls, place, some), exports.json_lines, packer
+            for some in personal.pieces(numbers, history.PAGE):
+                await history.pack(
+                    job, partial(read_rolls, place, some), history.json_lines, packer
                 )
-        return await exports.with_files(words.say("privacy.exported"), packer)
+        return await history.with_files(words.say("privacy.exported"), packer)
 
 
-def _sheet(db: Connection, table_id: int, sheet_id: int, *, is_gm: bool) -> list[fields.Row]:
-    sheet = sheets.get(db, table_id, sheet_id)
+def _entries(job: Job, place: Place, ids: Sequence[int], db: Connection) -> list[history.Row]:
+    """As they would be shown them, there."""
+    ctx = Context(replace(job.caller, place=place), db, job.services.die, job.services.clock(), {})
+    found = [entry for _, entry in sorted(journal.entries_by_id(db, ids).items())]
+    viewer = (
+        ctx.viewer
+        if all(entry.table_id == ctx.table.id for entry in found)
+        else Viewer(ctx.me.id, False)
+    )
+    return [
+        {
+            "channel_id": str(place.channel_id),
+            "time": seen.view.entry.time.isoformat(timespec="seconds"),
+            "by": seen.view.entry.user_name,
+            "undo": bool(seen.view.entry.undoes and not seen.view.entry.redo),
+            "changed": unescape(wording.lines(ctx.words, seen, 1_000))
+            .replace("**", "")
+            .splitlines(),
+        }
+        for seen in journal_views.seen(ctx, found, viewer)
+    ]
+
+
+def _sheet(db: Connection, table_id: int, sheet_id: int, *, is_gm: bool) -> list[history.Row]:
+    sheet = sheets.even_if_deleted(db, tables.by_id(db, table_id), sheet_id)
     if sheet is None:
         return []
     whole = sheet.portable(tuple(sheets.counters_of(db, sheet.id, hidden_too=is_gm)))

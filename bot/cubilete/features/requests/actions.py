@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cubilete.features.requests import cards, progress, routes
-from cubilete.features.rolls.actions import in_private
+from cubilete.features.rolls.public import in_private
 from cubilete.framework.context import Context
 from cubilete.model import views
 from cubilete.model.calls import Request, State

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cubilete.features.requests import routes
 from cubilete.features.requests.progress import successes_in
-from cubilete.features.rolls.cards import verdict
+from cubilete.features.rolls.public import verdict
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, bold, escape, join, mention
 from cubilete.language.text import fold

@@ -1,28 +1,22 @@
 """`/request`: a roll from each player, an extended action, or the group against one rival."""
 
-import re
 from dataclasses import replace
 
-from cubilete.features.contests import lifecycle
-from cubilete.features.contests.opposed import opposition
+from cubilete.features.contests import public as contests
+from cubilete.features.contests.public import opposition
 from cubilete.features.requests import actions, replies, routes
 from cubilete.framework.context import Context
-from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.calls import Request, Seat, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
 from cubilete.model.rolls import Visibility
-from cubilete.model.tables import Mentions, Person
+from cubilete.model.tables import Mentions
 from cubilete.play import answers, calls, characters
 from cubilete.play.attempts import chosen_system, chosen_visibility, read_hurdle
-from cubilete.sheet_data.names import Names
 from cubilete.store import calls as stored
 from cubilete.store import rolls, tables
 from cubilete.systems.system import System
-
-_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
-_EVERYONE = {"@everyone", "@here", "everyone", "all", "todos"}
 
 
 def request(
@@ -46,7 +40,7 @@ def request(
         raise UserError("request.extended_alone")
     if against and dc:
         raise UserError("request.dc_or_against")
-    named = _named(ctx, who) if who and fold(who.text) not in _EVERYONE else []
+    named = characters.mentioned(ctx, who)
     people = named or characters.players(ctx)
     if len(people) > limits.REQUESTED_PLAYERS:
         raise UserError("request.too_many", limit=limits.REQUESTED_PLAYERS)
@@ -97,30 +91,7 @@ def _with_rivals_roll(ctx: Context, made: Request) -> Request:
     if made.rival is None:
         return made
     [number] = tables.take_numbers(ctx.db, ctx.place, "roll", announced=not made.hidden)
-    throw = lifecycle.throw_for(ctx, made.rival.attempt)
-    roll = lifecycle.roll_of(ctx, number, made.rival, throw, Visibility.BLIND, request=made.number)
+    throw = contests.throw_for(ctx, made.rival.attempt)
+    roll = contests.roll_of(ctx, number, made.rival, throw, Visibility.BLIND, request=made.number)
     rolls.add(ctx.db, [roll])
     return replace(made, rival_roll=number)
-
-
-def _named(ctx: Context, who: Mentions) -> list[Person]:
-    """The players mentioned, or named, or whose active characters are named."""
-    if "<@&" in who.text:
-        raise UserError("request.no_roles")
-    known = {person.id: person for person in (*characters.players(ctx), *who.people)}
-    people = {}
-    for user_id in map(int, _MENTION.findall(who.text)):
-        person = known.get(user_id, Person(user_id, ""))
-        if person.bot or not 0 < user_id < 2**63:
-            raise UserError("error.bot")
-        sheet = characters.active(ctx, user_id)
-        people[user_id] = replace(person, name=sheet.name) if sheet else person
-    # A command that was copied and pasted has "@Ana" as plain text, not as a mention.
-    active = [sheet for sheet in characters.known(ctx, npcs=False) if sheet.active]
-    names = Names(dict.fromkeys((n, s) for s in active for n in (s.name, s.owner_name)))
-    for name in re.split(r"[,;@]|\s(?:y|and)\s", _MENTION.sub(",", who.text)):
-        if name.strip():
-            listed = names.one(name.strip(), "error.unknown_character")
-            assert listed.owner_id
-            people[listed.owner_id] = Person(listed.owner_id, listed.name)
-    return list(people.values())

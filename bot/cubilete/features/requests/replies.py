@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cubilete.features.contests import lifecycle
+from cubilete.features.contests import public as contests
 from cubilete.features.requests import actions, progress, routes
 from cubilete.framework.context import Context
 from cubilete.language.markup import mention
@@ -12,7 +12,7 @@ from cubilete.model.calls import Request, Seat, State
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Answer, Form, Reply
 from cubilete.model.rolls import Amount, Roll
-from cubilete.play import answers, calls, characters, reveals
+from cubilete.play import answers, calls, characters, reveals, verdicts
 from cubilete.play.attempts import make_attempt, read_own_value, thrown
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
@@ -50,7 +50,7 @@ def _value_form(
 ) -> Form:
     system = SYSTEMS[request.system]
     if request.successes:
-        field = answers.trait_field(ctx.words, system, sheet, required=required)
+        field = answers.trait_field(ctx, system, sheet, required=required)
     else:
         field = answers.value_field(ctx.words, views.asked_of(ctx.viewer, request, request.asked))
     return answers.form(ctx.words, system, to, field)
@@ -130,7 +130,7 @@ def _with_answer(
         ctx,
         tables.take_numbers(ctx.db, ctx.place, "roll", announced=request.number > 0)[0],
         attempt,
-        lifecycle.throw_for(ctx, attempt)
+        contests.throw_for(ctx, attempt)
         if request.rival
         else SYSTEMS[attempt.system].throw(attempt.stakes, ctx.die),
         sheet,
@@ -174,14 +174,14 @@ def _against_rival(ctx: Context, request: Request, roll: Roll) -> Winner | None:
         return None
     [theirs] = rolls.whole(ctx.db, ctx.channel, [request.rival_roll])
 
-    sides = lifecycle.side_of(roll), lifecycle.side_of(theirs)
+    sides = verdicts.side_of(roll), verdicts.side_of(theirs)
     terms = {
         "opener_id": request.opener_id,
         "gm_sees": request.gm_sees,
         "announced": not request.hidden,
     }
-    contest = lifecycle.new(ctx, SYSTEMS[request.system], sides, request.visibility, **terms)
-    contest = lifecycle.judged(contest, [roll, theirs])
+    contest = contests.new(ctx, SYSTEMS[request.system], sides, request.visibility, **terms)
+    contest = verdicts.judged(contest, [roll, theirs])
     stored.add(ctx.db, contest)
     return contest.verdict.winner if contest.verdict else None
 

@@ -4,43 +4,26 @@ from dataclasses import replace
 
 from cubilete.features.sheets import cards, routes, storage
 from cubilete.framework import questions
+from cubilete.framework.completion import Others, plainly
 from cubilete.framework.context import Context
+from cubilete.language.i18n import Phrase
 from cubilete.language.markup import Markup, join
 from cubilete.language.text import fold
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Reply, whisper
-from cubilete.model.tables import Person
+from cubilete.model.reply import Choice, Reply, whisper
+from cubilete.model.tables import Owner, Person
 from cubilete.play import characters
+from cubilete.play.journal import entries
+from cubilete.play.journal import sheets as sheet_changes
 from cubilete.sheet_data.names import checked_name
-from cubilete.sheet_data.sheet import Listing, Sheet
-from cubilete.store import sheets
-
-
-def namesake(listed: list[Listing], name: str, *, npc: bool) -> Listing | None:
-    """The sheet that stands in the way of this name. An NPC never stands in a player's."""
-    same = [sheet for sheet in listed if fold(sheet.name) == fold(name) and (npc or sheet.owner_id)]
-    return min(same, key=lambda sheet: sheet.owner_id is not None, default=None)
-
-
-def check_name_is_free(ctx: Context, name: str, *, npc: bool, but: int | None = None) -> None:
-    listed = [sheet for sheet in sheets.listing(ctx.db, ctx.table.id) if sheet.id != but]
-    if other := namesake(listed, name, npc=npc):
-        raise UserError("sheet.name_taken", name=other.name)
-
-
-def noted(ctx: Context, sheet: Sheet, reply: Reply) -> Reply:
-    """A change is answered in private, but the table is told when a GM changes a player's sheet."""
-    if not characters.someone_elses(ctx, sheet):
-        return reply
-    note = ctx.words.say("sheet.changed_by_gm", gm=ctx.me.name, name=sheet.name)
-    return reply.followed_by(Reply(note))
+from cubilete.sheet_data.sheet import Sheet
 
 
 def list_(ctx: Context, page: int = 0) -> Reply:
     listed = characters.known(ctx)
     if not listed:
         return whisper(ctx.words.say("sheet.none"))
-    listed.sort(key=lambda s: (s.owner_id != ctx.me.id, s.owner_id is None, fold(s.name)))
+    listed.sort(key=lambda s: (s.owner_id != ctx.me.id, s.npc, fold(s.name)))
     return cards.listing(ctx.words, listed, page)
 
 
@@ -49,18 +32,54 @@ def turn_list(ctx: Context, to: routes.ListPage) -> Reply:
 
 
 def use(ctx: Context, character: str) -> Reply:
-    sheet = characters.changeable(ctx, character)
-    if sheet.owner_id is None:
+    sheet = characters.find(ctx, character)
+    if sheet.unclaimed:
+        return claim(ctx, sheet)
+    if characters.controlled(ctx, sheet).owner_id is None:
         raise UserError("sheet.npc_never_active", name=sheet.name)
-    sheets.activate(ctx.db, ctx.table.id, sheet.owner_id, sheet.id)
-    return noted(ctx, sheet, whisper(ctx.words.say("sheet.now_active", name=sheet.name)))
+    sheet_changes.activate(ctx, sheet.owner_id or 0, sheet.id, sheet.name)
+    return storage.noted(ctx, sheet, whisper(ctx.words.say("sheet.now_active", name=sheet.name)))
+
+
+def claim(ctx: Context, sheet: Sheet) -> Reply:
+    if not sheet.unclaimed:
+        raise UserError("sheet.taken", name=sheet.name)
+    _make_theirs(ctx, sheet)
+    return Reply(ctx.words.say("sheet.claimed", who=ctx.me.name, name=sheet.name))
+
+
+def _make_theirs(ctx: Context, sheet: Sheet) -> None:
+    sheet_changes.give(ctx, sheet, Owner(ctx.me.id, ctx.me.name))
+    sheet_changes.activate(ctx, ctx.me.id, sheet.id)
+
+
+def make_mine(ctx: Context, to: routes.MakeMine) -> Reply:
+    """For a GM whose new sheet was meant as their own character."""
+    sheet = characters.by_id(ctx, to.sheet)
+    if not sheet.npc:
+        raise UserError("error.already_answered")
+    _check_may_go_to_a_player(ctx, sheet)
+    _make_theirs(ctx, sheet)
+    text = join(
+        [ctx.words.say("sheet.created", name=sheet.name), ctx.words.say("sheet.readable")], " "
+    )
+    return Reply(text, buttons=entries.undo_button(ctx), private=True)
 
 
 def rename(ctx: Context, name: str, character: str = "") -> Reply:
     sheet, name = characters.changeable(ctx, character), checked_name(name)
-    check_name_is_free(ctx, name, npc=sheet.npc, but=sheet.id)
-    sheets.rename(ctx.db, sheet.id, name)
-    return noted(ctx, sheet, whisper(ctx.words.say("sheet.renamed", old=sheet.name, name=name)))
+    storage.check_name_is_free(ctx, name, npc=sheet.npc, but=sheet.id)
+    sheet_changes.rename(ctx, sheet, name)
+    return storage.noted(
+        ctx, sheet, whisper(ctx.words.say("sheet.renamed", old=sheet.name, name=name))
+    )
+
+
+def _check_may_go_to_a_player(ctx: Context, sheet: Sheet) -> None:
+    storage.check_name_is_free(ctx, sheet.name, npc=False, but=sheet.id)
+    if sheet.fight:
+        raise UserError("sheet.only_in_fight", name=sheet.name)
+    storage.check_may_create(ctx, npc=False, count=sheet.npc)
 
 
 def give(ctx: Context, player: Person, character: str = "") -> Reply:
@@ -69,16 +88,32 @@ def give(ctx: Context, player: Person, character: str = "") -> Reply:
         raise UserError("error.bot")
     if player.id == sheet.owner_id:
         raise UserError("sheet.already_theirs", name=sheet.name, owner=player.name)
-    check_name_is_free(ctx, sheet.name, npc=False, but=sheet.id)
-    if sheet.fight:
-        raise UserError("sheet.only_in_fight", name=sheet.name)
-    storage.check_may_create(ctx, npc=False, count=sheet.npc)
-    sheets.give(ctx.db, sheet.id, player)
-    if characters.active(ctx, player.id) is None:  # otherwise they keep playing whom they play
-        sheets.activate(ctx.db, ctx.table.id, player.id, sheet.id)
+    _check_may_go_to_a_player(ctx, sheet)
+    if sheet.npc:
+        ctx.confirm(
+            "publish",
+            Phrase("sheet.publish_question", name=sheet.name, owner=player.name),
+            "button.give",
+        )
+    sheet_changes.give(ctx, sheet, Owner(player.id, player.name))
     text = ctx.words.say("sheet.given", giver=ctx.me.name, name=sheet.name, owner=player.name)
-    note = ctx.words.say("sheet.readable") if sheet.npc else _fall_back(ctx, sheet)
-    return Reply(join([text, note], " "), private=sheet.npc)
+    return Reply(join([text, _now_playing(ctx, sheet)], " "), private=sheet.npc)
+
+
+def hide(ctx: Context, character: str) -> Reply:
+    if not ctx.is_gm:
+        raise UserError("error.gm_only")
+    sheet = characters.find(ctx, character)
+    if sheet.npc:
+        raise UserError("sheet.already_npc", name=sheet.name)
+    if any(s.npc and fold(s.name) == fold(sheet.name) for s in characters.known(ctx)):
+        raise UserError("sheet.name_taken", name=sheet.name)
+    storage.check_may_create(ctx, npc=True)
+    sheet_changes.give(ctx, sheet, Owner())
+    reply = whisper(ctx.words.say("sheet.hidden", name=sheet.name)).with_buttons(
+        *entries.undo_button(ctx)
+    )
+    return storage.noted(ctx, sheet, reply)
 
 
 def delete(ctx: Context, character: str = "") -> Reply:
@@ -92,15 +127,21 @@ def delete(ctx: Context, character: str = "") -> Reply:
 def confirm_delete(ctx: Context, to: routes.Delete) -> Reply:
     sheet_id = questions.take(ctx, routes.Deletion, to.draft).sheet
     sheet = characters.controlled(ctx, characters.by_id(ctx, sheet_id))
-    sheets.remove(ctx.db, sheet.id)
-    text = join([ctx.words.say("sheet.deleted", name=sheet.name), _fall_back(ctx, sheet)], " ")
-    return noted(ctx, sheet, questions.answered(Reply(text)))
+    sheet_changes.delete(ctx, [sheet])
+    text = join([ctx.words.say("sheet.deleted", name=sheet.name), _now_playing(ctx, sheet)], " ")
+    return storage.noted(
+        ctx, sheet, questions.answered(Reply(text, buttons=entries.undo_button(ctx)))
+    )
 
 
-def _fall_back(ctx: Context, lost: Sheet) -> Markup | None:
-    """When someone loses their active sheet, their newest other one takes over."""
-    others = [s for s in sheets.listing(ctx.db, ctx.table.id) if s.owner_id == lost.owner_id]
-    if not (lost.active and lost.owner_id and others):
-        return None
-    sheets.activate(ctx.db, ctx.table.id, lost.owner_id, others[-1].id)
-    return ctx.words.say("sheet.now_active", name=others[-1].name)
+def _now_playing(ctx: Context, lost: Sheet) -> Markup | None:
+    """The sheet that has taken over from someone's active one."""
+    other = characters.active(ctx, lost.owner_id) if lost.active else None
+    return ctx.words.say("sheet.now_active", name=other.name) if other else None
+
+
+def complete_usable(ctx: Context, typed: str, _: Others) -> list[Choice]:
+    named = characters.distinct_names(ctx, characters.known(ctx))
+    return plainly(
+        [n for n, s in named if s.unclaimed or (s.owner_id and characters.controls(ctx, s))], typed
+    )

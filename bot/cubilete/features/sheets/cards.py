@@ -7,36 +7,40 @@ from typing import NamedTuple
 from cubilete.features.sheets import routes
 from cubilete.framework.pages import paged
 from cubilete.language.i18n import Words
-from cubilete.language.markup import Markup, bold, code, escape, join
-from cubilete.language.text import signed
+from cubilete.language.markup import SMALL, Markup, bold, code, escape, join
+from cubilete.language.text import shorten, signed
 from cubilete.model.lines import Weapon
 from cubilete.model.reply import Button, Card, Choice, Menu, Reply
 from cubilete.model.routes import token
 from cubilete.play import parts, wounds
-from cubilete.play.standing import Standing
+from cubilete.play.standing import SheetView, Standing
 from cubilete.play.state_lines import in_full
-from cubilete.sheet_data.sheet import Listing, Sheet
+from cubilete.sheet_data.sheet import Listing
 
 _TRAITS_ON_A_PAGE = 50
 _MENU_SIZE = 25
+_NOTES_SHOWN = 140
 _SHEETS_ON_A_PAGE = 20
 
 
 class Row(NamedTuple):
-    """A trait with what it is rolled as."""
+    """A trait, with what the card shows and what a tap rolls."""
 
     name: str
     value: int
+    rolled: int
     linked: bool
+    untrained: bool = False
+    """It can be rolled, from the template, but is not listed."""
 
     @property
     def label(self) -> str:
-        return f"{self.name} · {signed(self.value)}"
+        return f"{self.name} · {signed(self.rolled)}"
 
 
 def show(
     words: Words,
-    sheet: Sheet,
+    sheet: SheetView,
     standing: Standing,
     rows: Sequence[Row],
     weapons: Sequence[tuple[Weapon, int | None]],
@@ -53,7 +57,7 @@ def show(
     }
     implied = []
     if life is not None and not wounds.trait_called(sheet, wounds.LIFE):
-        implied = [Row(words.plain("sheet.life"), life, linked=False)]
+        implied = [Row(words.plain("sheet.life"), life, life, linked=False)]
     first_page = (
         parts.lines(
             in_full(words, standing),
@@ -64,13 +68,20 @@ def show(
             join(join([f"🎲 {saved.name}", code(saved.dice)], " ") for saved in sheet.saved_rolls),
         ),
     )
-    others = [row for row in rows if row.name not in defences or page > 0]
+    others = [row for row in rows if (row.name not in defences or page > 0) and not row.untrained]
     body = parts.paragraphs(
         *(first_page if page == 0 else ()),
         _packed(row for row in others if row.linked),
         _packed(row for row in others if not row.linked),
+        _notes(sheet.notes) if page == 0 else None,
     )
-    notes = [words.plain("sheet.with_attribute") if any(row.linked for row in rows) else "", footer]
+    notes = [
+        words.plain("sheet.with_attribute")
+        if any(t.link for t in sheet.traits) and any(r.linked for r in rows)
+        else "",
+        words.plain("sheet.templated") if any(trait.inherited for trait in sheet.traits) else "",
+        footer,
+    ]
     card = Card(
         escape(sheet.name), body or words.say("sheet.empty"), " · ".join(filter(None, notes))
     )
@@ -78,6 +89,12 @@ def show(
     if favourites is None:
         return Reply(text, card, paging, private=True)
     return Reply(text, card, (*favourites, *paging), _menus(words, sheet, rows, page), private=True)
+
+
+def _notes(notes: str) -> Markup | None:
+    """How they start. Their button opens them all."""
+    start = shorten(" · ".join(filter(None, notes.splitlines())), _NOTES_SHOWN)
+    return Markup(f"{SMALL}📝 {escape(start)}") if start else None
 
 
 def _packed(rows: Iterable[Row]) -> Markup:
@@ -96,7 +113,7 @@ def _weapon_line(words: Words, weapon: Weapon, value: int | None) -> Markup:
     return join([name, words.say("sheet.does", damage=weapon.damage or "?")])
 
 
-def _menus(words: Words, sheet: Sheet, rows: Sequence[Row], page: int) -> tuple[Menu, ...]:
+def _menus(words: Words, sheet: SheetView, rows: Sequence[Row], page: int) -> tuple[Menu, ...]:
     saved = [
         Choice(f"🎲 {roll.name}", str(token(roll.name))) for roll in sheet.saved_rolls if page == 0
     ]
@@ -112,9 +129,9 @@ def _menus(words: Words, sheet: Sheet, rows: Sequence[Row], page: int) -> tuple[
     )
 
 
-def _owner(words: Words, sheet: Sheet | Listing) -> Markup:
+def _owner(words: Words, sheet: SheetView | Listing) -> Markup:
     if sheet.owner_id is None:
-        return words.say("sheet.npc")
+        return words.say("sheet.npc" if sheet.npc else "sheet.unclaimed")
     return words.say("sheet.active_of" if sheet.active else "sheet.of", owner=sheet.owner_name)
 
 

@@ -9,6 +9,8 @@ from cubilete.features.sheets import (
     edit,
     files,
     imports,
+    notes,
+    readiness,
     routes,
     skipped_lines,
     weapon_command,
@@ -40,14 +42,21 @@ COMMANDS = (
         flag("ranged", "weapon_ranged"),
         CHARACTER,
         flag("remove", "weapon_remove"),
+        Option("ammo", Kind.INTEGER, maximum=limits.NUMBER, minimum=0),
+        Option("burst", Kind.INTEGER, "weapon_burst", maximum=limits.BURST, minimum=0),
     ),
     command("sheet edit", reads(edit.edit), CHARACTER),
     command("sheet list", reads(actions.list_)),
-    command("sheet use", writes(actions.use), replace(CHARACTER, about="use").required),
+    command(
+        "sheet use",
+        writes(actions.use),
+        replace(CHARACTER, about="use", complete=actions.complete_usable).required,
+    ),
     command(
         "sheet rename", writes(actions.rename), replace(NAME, about="new_name").required, CHARACTER
     ),
     command("sheet give", writes(actions.give), user("player", "receiver").required, CHARACTER),
+    command("sheet hide", writes(actions.hide), replace(ANY_CHARACTER, about="to_hide").required),
     command("sheet delete", writes(actions.delete), CHARACTER),
     command(
         "sheet import",
@@ -63,6 +72,12 @@ COMMANDS = (
 )
 HANDLERS = (
     reading(routes.Page, display.turn_page),
+    reading(routes.Show, display.from_button),
+    reading(routes.AskNotes, notes.ask),
+    writing(routes.Notes, notes.given),
+    writing(routes.MakeMine, actions.make_mine),
+    reading(routes.AskNumber, readiness.ask),
+    writing(routes.NumberGiven, readiness.given),
     reading(routes.ListPage, actions.turn_list),
     writing(routes.RollTrait, display.roll_trait),
     in_steps(routes.Create, create.from_form),

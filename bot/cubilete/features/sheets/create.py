@@ -2,8 +2,7 @@
 
 import asyncio
 
-from cubilete.features.sheets import forms, imports, reports, routes, skipped_lines, storage
-from cubilete.features.sheets.actions import check_name_is_free
+from cubilete.features.sheets import forms, imports, reports, routes, storage
 from cubilete.features.sheets.reader import Reading
 from cubilete.features.sheets.sources import Source
 from cubilete.framework.context import Context, Job
@@ -15,20 +14,22 @@ from cubilete.sheet_data.names import checked_name
 from cubilete.store import sheets
 
 
-async def create(job: Job, name: str, traits: str = "", npc: bool = False) -> Answer:
+async def create(job: Job, name: str, traits: str = "", npc: bool | None = None) -> Answer:
+    """What a GM makes is an NPC, unless they say otherwise."""
     name = checked_name(name)
 
-    def check(ctx: Context) -> Form:
-        _check(ctx, name, npc=npc)
-        return form(ctx, name, "", npc=npc)
+    def check(ctx: Context) -> tuple[bool, Form]:
+        hidden = ctx.is_gm if npc is None else npc
+        _check(ctx, name, npc=hidden)
+        return hidden, form(ctx, name, "", npc=hidden)
 
-    blank = await job.read(check)
-    return await from_form(job, routes.Create(npc), traits, name) if traits else blank
+    hidden, blank = await job.read(check)
+    return await from_form(job, routes.Create(hidden), traits, name) if traits else blank
 
 
 def _check(ctx: Context, name: str, *, npc: bool) -> None:
     storage.check_may_create(ctx, npc=npc)
-    check_name_is_free(ctx, name, npc=npc)
+    storage.check_name_is_free(ctx, name, npc=npc)
 
 
 def form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
@@ -43,7 +44,8 @@ def form(ctx: Context, name: str, text: str, *, npc: bool) -> Form:
 async def from_form(job: Job, to: routes.Create, text: str, name: str) -> Reply:
     npc = bool(to.npc)
     try:
-        source = Source(visible(text).encode(), "", checked_name(name), npc, job.answers)
+        lines = await job.read(lambda ctx: ctx.table.template)
+        source = Source(visible(text).encode(), "", checked_name(name), npc, job.answers, lines)
         async with storage.pace(job, text):
             reading = await asyncio.to_thread(source.read)
             if len(reading.characters) > 1:
@@ -60,4 +62,4 @@ def _save_one(ctx: Context, reading: Reading) -> Reply:
     ids = storage.add_all(ctx, [(sheet, sheets.Contents.of(sheet))])
     read, hint = reports.whole(words, [sheet]), storage.first_roll(ctx, sheet)
     report = reports.report(words, storage.created(ctx, sheet), read, reading.skipped, hint)
-    return skipped_lines.offered(ctx, report, reading, ids)
+    return imports.with_buttons(ctx, report, reading, ids)

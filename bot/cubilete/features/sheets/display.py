@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cubilete.features.attacks import arsenal
-from cubilete.features.rolls.actions import perform
+from cubilete.features.attacks import public as attacks
+from cubilete.features.counters import public as counters
+from cubilete.features.rolls.public import perform
 from cubilete.features.sheets import cards, routes
-from cubilete.features.turns.routes import Aim
+from cubilete.features.turns.public import Aim
 from cubilete.framework.context import Context
 from cubilete.model.errors import UserError
-from cubilete.model.lines import Weapon
+from cubilete.model.lines import Trait, Weapon
 from cubilete.model.reply import Button, Reply
 from cubilete.model.rolls import DICE, Recipe
 from cubilete.model.routes import token
 from cubilete.play import answers, characters, wounds
 from cubilete.play.attempts import chosen_system
-from cubilete.play.standing import standing_of
+from cubilete.play.standing import of_sheet, standing_of
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import rolls
 from cubilete.systems import SYSTEMS
@@ -30,20 +31,21 @@ def show(ctx: Context, character: str = "") -> Reply:
     return _show(ctx, characters.readable(ctx, character), 0)
 
 
+def from_button(ctx: Context, to: routes.Show) -> Reply:
+    return _show(ctx, characters.by_id(ctx, to.sheet), 0)
+
+
 def turn_page(ctx: Context, to: routes.Page) -> Reply:
     return replace(_show(ctx, characters.by_id(ctx, to.sheet), to.page), replaces=True)
 
 
 def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
     system = SYSTEMS[ctx.table.system or "sombra"]
-    rows = [
-        cards.Row(
-            trait.name, answers.rolled_as(system, sheet, trait), bool(system.links and trait.link)
-        )
-        for trait in sorted(sheet.traits, key=lambda trait: trait.link is None)
-    ]
+    rows = sorted(_rows(ctx, system, sheet), key=lambda row: (row.untrained, not row.linked))
     life = wounds.life(ctx.table, sheet)
-    armed = [(weapon, _value_of(ctx, system, sheet, weapon)) for weapon in arsenal.of(sheet)]
+    armed = [
+        (weapon, _value_of(ctx, system, sheet, weapon)) for weapon in attacks.weapons_of(sheet)
+    ]
     buttons = (
         _favourites(ctx, sheet, rows, armed=bool(armed))
         if characters.controls(ctx, sheet)
@@ -51,7 +53,7 @@ def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
     )
     return cards.show(
         ctx.words,
-        sheet,
+        of_sheet(sheet, ctx.viewer),
         standing_of(ctx, sheet, ctx.viewer),
         rows,
         armed,
@@ -59,6 +61,21 @@ def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
         buttons,
         life and life[0],
     )
+
+
+def _rows(ctx: Context, system: System, sheet: Sheet) -> list[cards.Row]:
+    skills = {trait.name for trait in wounds.skills_of(ctx.table)}
+
+    def row(trait: Trait) -> cards.Row:
+        rolled, linked = (
+            answers.rolled_as(ctx, system, sheet, trait),
+            bool(system.links and trait.link),
+        )
+        shown = rolled if linked else sheet.traits.value(trait.name)
+        untrained = trait.inherited and trait.name in skills
+        return cards.Row(trait.name, shown, rolled, linked or trait.name in skills, untrained)
+
+    return list(map(row, sheet.traits))
 
 
 def _value_of(ctx: Context, system: System, sheet: Sheet, weapon: Weapon) -> int | None:
@@ -74,11 +91,18 @@ def _favourites(
     own = (roll for roll in recent if roll.sheet_id == sheet.id and not roll.attack)
     uses = Counter(roll.attempt.value.label.partition(" + ")[0] for roll in own)
     labels = {saved.name: f"🎲 {saved.name}" for saved in sheet.saved_rolls[:2]}
-    labels |= {row.name: row.label for row in sorted(rows, key=lambda row: -row.value * row.linked)}
+    labels |= {
+        row.name: row.label
+        for row in sorted(rows, key=lambda row: (row.untrained, -row.value * row.linked))
+    }
     names = sorted(labels, key=lambda name: -uses[name])[: _BUTTONS - armed]
     buttons = [Button(labels[name], routes.RollTrait(sheet.id, token(name))) for name in names]
     attack = Button(ctx.words.plain("button.attack"), Aim(0, 0, sheet.id), primary=True)
-    return [attack, *buttons] if armed else buttons
+    more = (
+        Button(ctx.words.plain("button.counters"), counters.Open(sheet.id), new_row=True),
+        Button(ctx.words.plain("form.notes"), routes.AskNotes(sheet.id)),
+    )
+    return [*([attack] if armed else []), *buttons, *more]
 
 
 def roll_trait(ctx: Context, to: routes.RollTrait, picked: str = "") -> Reply:

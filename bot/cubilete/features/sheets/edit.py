@@ -3,22 +3,25 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from cubilete.features.sheets import create, forms, reports, routes, storage
-from cubilete.features.sheets.actions import noted
+from cubilete.features.sheets import create, forms, readiness, reports, routes, storage
 from cubilete.features.sheets.reader import read_changes, read_edited
+from cubilete.features.sheets.storage import noted
 from cubilete.framework import questions
 from cubilete.framework.completion import Others, plainly
 from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
 from cubilete.model.counters import Counter
-from cubilete.model.errors import UserError
-from cubilete.model.lines import Part
+from cubilete.model.errors import Answers, UserError
+from cubilete.model.lines import Lines, Part
 from cubilete.model.reply import Choice, File, Form, Reply, whisper
 from cubilete.play import characters
-from cubilete.sheet_data import changes
+from cubilete.play.journal import entries
+from cubilete.play.journal import sheets as sheet_changes
+from cubilete.sheet_data import changes, native, template
 from cubilete.sheet_data.sheet import Portable, Sheet
 from cubilete.sheet_data.text_formats import to_line
 from cubilete.store import sheets
@@ -33,35 +36,44 @@ class _Change(NamedTuple):
     reply: Reply
 
 
+class _Setting(NamedTuple):
+    words: Words
+    answers: Answers
+    template: Lines
+
+
 async def _change(
     job: Job,
     text: str,
     which: Callable[[Context], Sheet],
-    plan: Callable[[str, Sheet, Words], _Change],
+    plan: Callable[[str, Sheet, _Setting], _Change],
+    *,
+    whole: bool = False,
 ) -> Reply:
     """Plans in a thread, and again if someone else changes the sheet before it is written."""
 
-    def load(ctx: Context) -> tuple[Sheet, list[Counter], Words]:
-        sheet = which(ctx)
-        return sheet, sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm), ctx.words
+    def load(ctx: Context) -> tuple[Sheet, list[Counter], _Setting]:
+        sheet, setting = which(ctx), _Setting(ctx.words, ctx.answers, ctx.table.template)
+        return sheet, sheets.counters_of(ctx.db, sheet.id, hidden_too=ctx.is_gm), setting
 
     def prepare(
-        sheet: Sheet, counters: list[Counter], words: Words
-    ) -> tuple[sheets.Contents, Reply]:
-        after, kept, reply = plan(text, sheet, words)
+        sheet: Sheet, counters: list[Counter], setting: _Setting
+    ) -> tuple[sheet_changes.Revision, Reply]:
+        after, kept, reply = plan(text, sheet, setting)
         changes.check_unused(sheet.traits, after.traits, [*kept, *counters])
-        return sheets.Contents.of(after), reply
+        return sheet_changes.revision(sheet, after), reply
 
-    def write(sheet: Sheet, contents: sheets.Contents, reply: Reply, ctx: Context) -> Reply:
-        storage.rewrite(ctx, sheet, contents)
-        return noted(ctx, sheet, reply)
+    def write(sheet: Sheet, revision: sheet_changes.Revision, reply: Reply, ctx: Context) -> Reply:
+        storage.rewrite(ctx, sheet, revision)
+        reply = reply.with_buttons(*entries.undo_button(ctx))
+        return noted(ctx, sheet, readiness.offered(ctx, reply, sheet.id) if whole else reply)
 
     for _ in range(_ATTEMPTS):
-        sheet, counters, words = await job.read(load)
+        sheet, counters, setting = await job.read(load)
         async with storage.pace(job, text, sheet):
-            contents, reply = await asyncio.to_thread(prepare, sheet, counters, words)
+            revision, reply = await asyncio.to_thread(prepare, sheet, counters, setting)
         with suppress(storage.StaleSheetError):
-            return await job.write(partial(write, sheet, contents, reply))
+            return await job.write(partial(write, sheet, revision, reply))
     raise storage.StaleSheetError(sheet)
 
 
@@ -69,9 +81,9 @@ async def set_(job: Job, traits: str, character: str = "") -> Reply:
     return await _change(job, traits, lambda ctx: characters.changeable(ctx, character), _plan_set)
 
 
-def _plan_set(text: str, sheet: Sheet, words: Words) -> _Change:
-    before = sheet.portable()
-    bound = read_changes(text, before)
+def _plan_set(text: str, sheet: Sheet, setting: _Setting) -> _Change:
+    words, before = setting.words, sheet.portable()
+    bound = read_changes(text, before, setting.answers, setting.template)
     added = changes.lost(bound.sheet, before)
     report = reports.report(
         words,
@@ -90,17 +102,31 @@ async def unset(job: Job, traits: str, character: str = "") -> Reply:
     )
 
 
-def _plan_unset(text: str, sheet: Sheet, words: Words) -> _Change:
+def _plan_unset(text: str, sheet: Sheet, setting: _Setting) -> _Change:
     removed = changes.named(sheet.portable(), text)
-    after = changes.without(sheet.portable(), removed)
-    said = words.say("sheet.removed", names=[part.name for part in removed], name=sheet.name)
-    return _Change(after, after.parts, whisper(said))
+    left = changes.without(sheet.portable(), removed)
+    # What needs a removed trait stays, to be refused, unless the template gives that trait.
+    after = template.filled(left, setting.template)
+    said = setting.words.say(
+        "sheet.removed", names=[part.name for part in removed], name=sheet.name
+    )
+    return _Change(after, left.parts, whisper(said))
 
 
 def edit(ctx: Context, character: str = "") -> Form:
     sheet = characters.changeable(ctx, character)
     lines = [to_line(part, ctx.words.language) for part in sheet.portable().parts]
-    return Form(sheet.name, routes.Edit(sheet.id, sheet.version), forms.boxes(ctx.words, lines))
+    return _form(ctx.words, sheet, sheet.version, lines, sheet.notes)
+
+
+def _form(words: Words, sheet: Sheet, version: int, lines: list[str], notes: str | None) -> Form:
+    """Notes that do not fit beside the lines are left to their own form."""
+    fields, noted = (
+        forms.boxes(words, lines),
+        () if notes is None else forms.note_boxes(words, notes),
+    )
+    noted = noted if len(fields) + len(noted) <= forms.MOST_FIELDS else ()
+    return Form(sheet.name, routes.Edit(sheet.id, version, len(noted)), fields + noted)
 
 
 def retry(ctx: Context, to: routes.Retry) -> Form:
@@ -108,8 +134,7 @@ def retry(ctx: Context, to: routes.Retry) -> Form:
     if kept.sheet is None:
         return create.form(ctx, kept.name, kept.text, npc=kept.npc)
     sheet = characters.controlled(ctx, characters.by_id(ctx, kept.sheet))
-    fields = forms.boxes(ctx.words, kept.text.splitlines())
-    return Form(sheet.name, routes.Edit(sheet.id, kept.version), fields)
+    return _form(ctx.words, sheet, kept.version, kept.text.splitlines(), kept.notes)
 
 
 async def edit_from_form(job: Job, to: routes.Edit, *boxes: str) -> Reply:
@@ -119,19 +144,27 @@ async def edit_from_form(job: Job, to: routes.Edit, *boxes: str) -> Reply:
             raise UserError("sheet.stale_form", name=sheet.name)
         return sheet
 
-    text = "\n".join(boxes)
+    split = len(boxes) - to.notes
+    text, notes = "\n".join(boxes[:split]), "\n".join(boxes[split:]) if to.notes else None
     try:
-        return await _change(job, text, unchanged, _plan_edit)
+        return await _change(job, text, unchanged, partial(_plan_edit, notes), whole=True)
     except UserError as error:
         if error.key in ("sheet.stale_form", "error.sheet_gone", "error.not_yours"):
             said = (job.words or job.caller.words()).mistake(error)
-            return Reply(said, file=File("sheet.txt", text.encode()), private=True, failed=True)
-        typed = routes.Returned(text, sheet=to.sheet, version=to.version)
+            return Reply(
+                said,
+                file=File("sheet.txt", "\n".join(boxes).strip().encode()),
+                private=True,
+                failed=True,
+            )
+        typed = routes.Returned(text, sheet=to.sheet, version=to.version, notes=notes)
         return await forms.returned(job, error, typed, routes.Retry)
 
 
-def _plan_edit(text: str, sheet: Sheet, words: Words) -> _Change:
-    after, _, skipped = read_edited(text, sheet.portable())
+def _plan_edit(notes: str | None, text: str, sheet: Sheet, setting: _Setting) -> _Change:
+    words, kept = setting.words, sheet.notes if notes is None else native.checked_notes(notes)
+    before = replace(sheet.portable(), notes=kept)
+    after, _, skipped = read_edited(text, before, setting.answers, setting.template)
     removed = changes.lost(sheet.portable(), after)
     report = reports.report(
         words,

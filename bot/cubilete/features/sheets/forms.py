@@ -1,5 +1,6 @@
 """What the sheets' forms share."""
 
+import textwrap
 from collections.abc import Callable, Iterable
 
 from cubilete.framework import questions
@@ -10,23 +11,43 @@ from cubilete.model.errors import UserError
 from cubilete.model.reply import Button, Field, Reply
 from cubilete.model.routes import Draft, Route
 
-_MOST_FIELDS = 5
+MOST_FIELDS = 5
+
+
+def _filled(lines: Iterable[str]) -> list[str]:
+    """The lines in as many boxes as they need."""
+    texts = [""]
+    for whole in lines:
+        for line in (
+            textwrap.wrap(whole, limits.PASTE_LENGTH - 1)
+            if whole[limits.PASTE_LENGTH - 1 :]
+            else [whole]
+        ):
+            if texts[-1] and len(texts[-1]) + len(line) >= limits.PASTE_LENGTH:
+                texts.append("")
+            texts[-1] += line + "\n"
+    return [text.rstrip("\n") for text in texts]
 
 
 def boxes(words: Words, lines: Iterable[str]) -> tuple[Field, ...]:
-    """The lines in as many fields as they need."""
-    texts = [""]
-    for line in lines:
-        if texts[-1] and len(texts[-1]) + len(line) >= limits.PASTE_LENGTH:
-            texts.append("")
-        texts[-1] += line + "\n"
-    if len(texts) > _MOST_FIELDS:
+    texts = _filled(lines)
+    if len(texts) > MOST_FIELDS:
         raise UserError("sheet.too_long_for_form")
-    labels = ["form.traits", *["form.more_traits"] * len(texts)]
     return tuple(
-        Field(words.plain(label), text.rstrip("\n"), required=False, multiline=True)
-        for label, text in zip(labels, texts, strict=False)
+        Field(
+            words.plain("form.more_traits" if at else "form.traits"),
+            text,
+            required=False,
+            multiline=True,
+        )
+        for at, text in enumerate(texts)
     )
+
+
+def note_boxes(words: Words, notes: str) -> tuple[Field, ...]:
+    label, hint = words.plain("form.notes"), words.plain("form.notes_hint")
+    texts = _filled(notes.splitlines())
+    return tuple(Field(label, text, hint, required=False, multiline=True) for text in texts)
 
 
 async def returned(job: Job, error: UserError, typed: Draft, to: Callable[[int], Route]) -> Reply:

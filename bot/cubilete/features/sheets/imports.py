@@ -7,20 +7,23 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from cubilete.features.sheets import reports, routes, skipped_lines, storage
-from cubilete.features.sheets.actions import namesake
+from cubilete.features.sheets import readiness, reports, routes, skipped_lines, storage
 from cubilete.features.sheets.reader import Reading
 from cubilete.features.sheets.sources import Source, from_draft, to_draft
+from cubilete.features.sheets.storage import namesake
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
 from cubilete.language.markup import Markup, join
-from cubilete.language.text import fold, shorten
+from cubilete.language.text import fold, shorten, signed
 from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
-from cubilete.model.reply import NO_TEXT, Reply
+from cubilete.model.lines import Lines
+from cubilete.model.reply import NO_TEXT, Button, Reply
 from cubilete.play import characters
-from cubilete.sheet_data import changes
+from cubilete.play.journal import entries
+from cubilete.play.journal import sheets as sheet_changes
+from cubilete.sheet_data import changes, template
 from cubilete.sheet_data.sheet import Listing, Portable, Sheet
 from cubilete.store import sheets
 
@@ -32,26 +35,39 @@ _NOTED = 3
 @dataclass(slots=True)
 class _Plan:
     words: Words
+    template: Lines
     found: list[Portable]
     targets: list[Listing | None]
     """The existing sheet that each would replace."""
     versions: list[list[int] | None] = field(default_factory=list)
     contents: list[sheets.Contents] = field(default_factory=list)
+    revisions: list[sheet_changes.Revision] = field(default_factory=list)
     lost: dict[str, None] = field(default_factory=dict)
+    changed: list[str] = field(default_factory=list)
 
     def add(self, sheet: Portable, old: Sheet | None, counters: Sequence[Counter]) -> None:
-        if old:
-            sheet = changes.carried_over(old.portable(), sheet)
-            changes.check_unused(
-                old.traits, sheet.traits, counters if sheet.counters is None else ()
-            )
-            self.lost |= dict.fromkeys(changes.lost(old.portable(), sheet))
         self.versions.append([old.id, old.version] if old else None)
-        self.contents.append(sheets.Contents.of(sheet))
+        if old is None:
+            self.contents.append(sheets.Contents.of(sheet))
+            return
+        sheet = template.filled(changes.carried_over(old.portable(), sheet), self.template)
+        given = {(fold(c.name), c.hidden): c for c in sheet.counters or ()}
+        staying = [c for c in counters if (fold(c.name), c.hidden) not in given]
+        changes.check_unused(old.traits, sheet.traits, staying)
+        self.revisions.append(sheet_changes.revision(old, sheet))
+        self.lost |= dict.fromkeys(changes.lost(old.portable(), sheet))
+        values = [(c.name, c.value, given.get((fold(c.name), c.hidden), c).value) for c in counters]
+        values += [
+            (name, old.traits.value(trait.name), sheet.traits.value(name))
+            for trait in old.traits
+            if not trait.inherited and (name := sheet.traits.exact(trait.name))
+        ]
+        whose = f"{old.name}." if len(self.found) > 1 else ""
+        self.changed += [f"{whose}{n} {signed(a)} → {signed(b)}" for n, a, b in values if a != b]
 
 
 async def save(job: Job, source: Source, reading: Reading) -> Reply:
-    plan = await _plan(job, reading)
+    plan = await _plan(job, reading, unsaid=source.npc is None)
     report = await asyncio.to_thread(_report, plan.words, source, reading)
     if not any(plan.targets):
         return await job.write(lambda ctx: _apply(ctx, plan, reading, report))
@@ -60,10 +76,12 @@ async def save(job: Job, source: Source, reading: Reading) -> Reply:
 
 
 async def confirm(job: Job, to: routes.Import) -> Reply:
-    kept = await job.read(lambda ctx: questions.recall(ctx, routes.Replacement, to.draft))
+    kept, lines = await job.read(
+        lambda ctx: (questions.recall(ctx, routes.Replacement, to.draft), ctx.table.template)
+    )
     async with job.heavy():
-        reading = await asyncio.to_thread(from_draft, kept, job.answers)
-        plan = await _plan(job, reading)
+        reading = await asyncio.to_thread(from_draft, kept, job.answers, lines)
+        plan = await _plan(job, reading, unsaid=False)
 
         def write(ctx: Context) -> Reply:
             questions.take(ctx, routes.Replacement, to.draft)
@@ -81,9 +99,18 @@ def _report(words: Words, source: Source, reading: Reading) -> Reply:
     return reports.report(words, NO_TEXT, reports.whole(words, found), reading.skipped, note)
 
 
-async def _plan(job: Job, reading: Reading) -> _Plan:
-    found = [character.sheet for character in reading.characters]
-    plan = await job.read(lambda ctx: _Plan(ctx.words, found, _targets(ctx, found)))
+async def _plan(job: Job, reading: Reading, *, unsaid: bool) -> _Plan:
+    """Where it was not said whether they are NPCs, a GM's new ones are."""
+
+    def begin(ctx: Context) -> _Plan:
+        found = [character.sheet for character in reading.characters]
+        if unsaid and ctx.is_gm:
+            known = {fold(sheet.name) for sheet in sheets.listing(ctx.db, ctx.table.id)}
+            found = [s if fold(s.name or "") in known else replace(s, npc=True) for s in found]
+        return _Plan(ctx.words, ctx.table.template, found, _targets(ctx, found))
+
+    plan = await job.read(begin)
+    found = plan.found
     for start in range(0, len(found), _READ_AT_ONCE):
         await _plan_some(job, plan, slice(start, start + _READ_AT_ONCE))
     return plan
@@ -116,7 +143,7 @@ def _targets(ctx: Context, found: list[Portable]) -> list[Listing | None]:
         other = namesake(same, name, npc=sheet.npc and ctx.is_gm) or namesake(
             same, name, npc=ctx.is_gm
         )
-        if other and (not characters.controls(ctx, other) or (sheet.npc and other.owner_id)):
+        if other and (not characters.controls(ctx, other) or (sheet.npc and not other.npc)):
             raise UserError("sheet.name_taken", name=other.name)
         targets.append(other)
     storage.check_may_create(ctx, npc=any(s.npc for s in found), count=targets.count(None))
@@ -128,8 +155,14 @@ def _ask(ctx: Context, plan: _Plan, draft: routes.Replacement) -> Reply:
     asked = ctx.words.say("sheet.replace_question", names=names[:10], count=len(names))
     lost = shorten(", ".join(plan.lost), _LISTED_LENGTH)
     losses = ctx.words.say("sheet.would_lose", names=lost, count=len(plan.lost)) if lost else None
+    values = shorten(", ".join(plan.changed[:100]), _LISTED_LENGTH)
+    altered = (
+        ctx.words.say("sheet.would_change", values=values, count=len(plan.changed))
+        if values
+        else None
+    )
     return questions.confirm(
-        ctx, draft, routes.Import, join([asked, losses], " "), "button.replace"
+        ctx, draft, routes.Import, join([asked, altered, losses], " "), "button.replace"
     )
 
 
@@ -138,18 +171,35 @@ def _apply(ctx: Context, plan: _Plan, reading: Reading, report: Reply) -> Reply:
     current = sheets.versions(ctx.db, ctx.table.id)
     if [[t.id, current[t.id]] if t else None for t in targets] != plan.versions:
         raise UserError("sheet.stale_import")
-    rows = list(zip(plan.found, plan.contents, targets, strict=True))
-    sheets.rewrite_all(ctx.db, ctx.table.id, {t.id: contents for _, contents, t in rows if t})
-    made = iter(storage.add_all(ctx, [(s, contents) for s, contents, t in rows if not t]))
+    pairs = list(zip(plan.found, targets, strict=True))
+    sheet_changes.rewrite(ctx, plan.revisions)
+    new = [sheet for sheet, target in pairs if not target]
+    made = iter(storage.add_all(ctx, list(zip(new, plan.contents, strict=True))))
     ids = [target.id if target else next(made) for target in targets]
-    for sheet, _, target in rows:
-        if target:
-            storage.replace_counters(ctx, target.id, sheet)
-    reply = skipped_lines.offered(ctx, replace(report, text=_headline(ctx, plan)), reading, ids)
+    for sheet, target in pairs:
+        if target and sheet.counters:
+            sheet_changes.set_counters(ctx, target.id, storage.own_counters(ctx, sheet))
+    reply = with_buttons(
+        ctx, replace(report, text=_headline(ctx, plan)), reading, ids, new=bool(new)
+    )
     for target in [t for t in targets if t and t.owner_id not in (None, ctx.me.id)][:_NOTED]:
         note = ctx.words.say("sheet.changed_by_gm", gm=ctx.me.name, name=target.name)
         reply = reply.followed_by(Reply(note))
     return reply
+
+
+def with_buttons(
+    ctx: Context, report: Reply, reading: Reading, ids: Sequence[int], *, new: bool = True
+) -> Reply:
+    """What may be wanted next, once the sheets of these `ids` are saved."""
+    reply = skipped_lines.offered(ctx, report, reading, ids)
+    if ids[1:] or not new:
+        reply = reply.with_buttons(*entries.undo_button(ctx))
+    elif characters.by_id(ctx, ids[0]).npc:
+        reply = reply.with_buttons(
+            Button(ctx.words.plain("button.make_mine"), routes.MakeMine(ids[0]))
+        )
+    return reply if ids[1:] else readiness.offered(ctx, reply, ids[0])
 
 
 def _headline(ctx: Context, plan: _Plan) -> Markup:

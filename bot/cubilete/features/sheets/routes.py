@@ -25,6 +25,36 @@ class Create(Route, name="sheet.create"):
 class Edit(Route, name="sheet.edit"):
     sheet: int
     version: int
+    notes: int = 0
+    """How many of the form's last fields are the notes."""
+
+
+class AskNotes(Route, name="sheet.notes"):
+    sheet: int
+
+
+class Notes(Route, name="sheet.noted"):
+    sheet: int
+    before: int
+    """The token of the notes that the form was opened with."""
+
+
+class MakeMine(Route, name="sheet.mine"):
+    sheet: int
+
+
+class Show(Route, name="sheet.show"):
+    sheet: int
+
+
+class AskNumber(Route, name="sheet.lack"):
+    sheet: int
+    which: int
+
+
+class NumberGiven(Route, name="sheet.lacked"):
+    sheet: int
+    which: int
 
 
 class Retry(Route, name="sheet.retry"):
@@ -53,6 +83,7 @@ class Returned(Draft, kind="sheet.retry"):
     name: str = ""
     sheet: int | None = None
     version: int = 0
+    notes: str | None = None
 
 
 class Deletion(Draft, kind="sheet.delete"):

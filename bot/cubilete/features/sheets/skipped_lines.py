@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cubilete.features.sheets import forms, reports, routes, storage
-from cubilete.features.sheets.actions import noted
 from cubilete.features.sheets.reader import Bound, Character, Reading, find
 from cubilete.features.sheets.reader.findings import Guide, Kind, Line, once_each, refuse_mistakes
 from cubilete.features.sheets.reader.results import set_on, with_notes
 from cubilete.features.sheets.reader.vocabulary import JOINING, words_of
+from cubilete.features.sheets.storage import noted
 from cubilete.framework import questions
 from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
@@ -18,12 +18,12 @@ from cubilete.language.text import fold, shorten
 from cubilete.model import limits
 from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
-from cubilete.model.lines import NO_LINES, Lines
+from cubilete.model.lines import Lines
 from cubilete.model.reply import Button, Form, Reply
 from cubilete.play import parts
+from cubilete.play.journal import sheets as sheet_changes
 from cubilete.sheet_data import changes
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.store import sheets
 
 _MOST_SHEETS = 25
 _ROOM = 3 * limits.PASTE_LENGTH
@@ -68,7 +68,12 @@ def open_form(ctx: Context, to: routes.OpenSkipped) -> Form:
 async def mend(job: Job, to: routes.Mend, *boxes: str) -> Reply:
     def load(ctx: Context) -> tuple[Words, routes.Skipped, Lines, _Loaded]:
         kept = questions.recall(ctx, routes.Skipped, to.draft)
-        return ctx.words, kept, NO_LINES, list(storage.with_counters(ctx, kept.sheets).values())
+        return (
+            ctx.words,
+            kept,
+            ctx.table.template,
+            list(storage.with_counters(ctx, kept.sheets).values()),
+        )
 
     words, kept, template, loaded = await job.read(load)
     text = "\n".join(boxes)
@@ -122,8 +127,12 @@ def _without_mended(notes: str, offered: set[str], bound: Bound) -> str:
     return "\n".join(line for line in notes.splitlines() if line not in mended)
 
 
-def _contents(results: list[tuple[Sheet, Bound]]) -> dict[int, sheets.Contents]:
-    return {sheet.id: sheets.Contents.of(bound.sheet) for sheet, bound in results if bound.changed}
+def _contents(results: list[tuple[Sheet, Bound]]) -> dict[int, sheet_changes.Revision]:
+    return {
+        sheet.id: sheet_changes.revision(sheet, bound.sheet)
+        for sheet, bound in results
+        if bound.changed
+    }
 
 
 def _report(words: Words, results: list[tuple[Sheet, Bound]], strays: list[Line]) -> Reply:
@@ -147,7 +156,7 @@ def _report(words: Words, results: list[tuple[Sheet, Bound]], strays: list[Line]
 def _save(
     ctx: Context,
     results: list[tuple[Sheet, Bound]],
-    contents: dict[int, sheets.Contents],
+    contents: dict[int, sheet_changes.Revision],
     report: Reply,
 ) -> Reply:
     left = Reading([Character(bound.sheet, bound.skipped) for _, bound in results])

@@ -5,11 +5,15 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 
 from cubilete.framework.context import Context, Job
 from cubilete.language.markup import Markup, join
+from cubilete.language.text import fold
 from cubilete.model import limits
 from cubilete.model.counters import Counter
 from cubilete.model.errors import UserError
-from cubilete.play import characters
-from cubilete.sheet_data.sheet import Portable, Sheet
+from cubilete.model.reply import Reply
+from cubilete.model.tables import Owner
+from cubilete.play import characters, wounds
+from cubilete.play.journal import sheets as sheet_changes
+from cubilete.sheet_data.sheet import Listing, Portable, Sheet
 from cubilete.store import sheets
 
 _LIGHT_LETTERS = 1_500
@@ -37,7 +41,7 @@ def check_may_create(ctx: Context, *, npc: bool, count: int = 1) -> None:
 
 def with_counters(ctx: Context, ids: Collection[int]) -> dict[int, tuple[Sheet, list[Counter]]]:
     """Those of the sheets that the caller may change, with the counters that they may see."""
-    found = sheets.several(ctx.db, ctx.table.id, ids)
+    found = sheets.several(ctx.db, ctx.table, ids)
     counters = sheets.counters_of_all(ctx.db, found)
     return {
         sheet.id: (sheet, [c for c in counters[sheet.id] if ctx.is_gm or not c.hidden])
@@ -46,38 +50,55 @@ def with_counters(ctx: Context, ids: Collection[int]) -> dict[int, tuple[Sheet, 
     }
 
 
-def rewrite(ctx: Context, planned_on: Sheet, contents: sheets.Contents) -> None:
+def namesake(listed: list[Listing], name: str, *, npc: bool) -> Listing | None:
+    """The sheet that stands in the way of this name. An NPC never stands in a player's."""
+    same = [sheet for sheet in listed if fold(sheet.name) == fold(name) and (npc or not sheet.npc)]
+    return min(same, key=lambda sheet: not sheet.npc, default=None)
+
+
+def check_name_is_free(ctx: Context, name: str, *, npc: bool, but: int | None = None) -> None:
+    listed = [sheet for sheet in sheets.listing(ctx.db, ctx.table.id) if sheet.id != but]
+    if other := namesake(listed, name, npc=npc):
+        raise UserError("sheet.name_taken", name=other.name)
+
+
+def noted(ctx: Context, sheet: Sheet, reply: Reply) -> Reply:
+    """A change is answered in private, but the table is told when a GM changes a player's sheet."""
+    if not characters.someone_elses(ctx, sheet):
+        return reply
+    note = ctx.words.say("sheet.changed_by_gm", gm=ctx.me.name, name=sheet.name)
+    return reply.followed_by(Reply(note))
+
+
+def rewrite(ctx: Context, planned_on: Sheet, revision: sheet_changes.Revision) -> None:
     sheet = characters.controlled(ctx, characters.by_id(ctx, planned_on.id))
     if sheet.version != planned_on.version:
         raise StaleSheetError(sheet)
-    sheets.rewrite_all(ctx.db, ctx.table.id, {sheet.id: contents})
+    sheet_changes.rewrite(ctx, [revision])
 
 
 def add_all(ctx: Context, new: Sequence[tuple[Portable, sheets.Contents]]) -> list[int]:
     """Their ids. The first of the caller's own becomes their active sheet."""
-    rows = [(sheet.name or "", None if sheet.npc else ctx.me, held) for sheet, held in new]
-    ids = sheets.add_all(ctx.db, ctx.table, rows)
+    me = Owner(ctx.me.id, ctx.me.name)
+    rows = [
+        sheet_changes.NewSheet(
+            sheet.name or "", Owner() if sheet.npc else me, held, own_counters(ctx, sheet)
+        )
+        for sheet, held in new
+    ]
+    ids = sheet_changes.create(ctx, rows)
     if new and not new[0][0].npc:
-        sheets.activate(ctx.db, ctx.table.id, ctx.me.id, ids[0])
-    for sheet_id, (sheet, _) in zip(ids, new, strict=True):
-        replace_counters(ctx, sheet_id, sheet)
+        sheet_changes.activate(ctx, ctx.me.id, ids[0])
     return ids
 
 
-def replace_counters(ctx: Context, sheet_id: int, sheet: Portable) -> None:
-    """A file's counters take the old ones' place. Only a GM's file can touch hidden ones."""
-    if sheet.counters is None:
-        return
-    # A player's export has no hidden counters, so its silence must not delete them.
-    hidden_too = ctx.is_gm and any(counter.hidden for counter in sheet.counters)
-    sheets.remove_counters(ctx.db, sheets.counters_of(ctx.db, sheet_id, hidden_too=hidden_too))
-    for counter in sheet.counters:
-        if hidden_too or not counter.hidden:
-            sheets.save_counter(ctx.db, sheet_id, counter)
+def own_counters(ctx: Context, sheet: Portable) -> list[Counter]:
+    """Only a GM's file can hold hidden ones."""
+    return [counter for counter in sheet.counters or () if ctx.is_gm or not counter.hidden]
 
 
 def created(ctx: Context, sheet: Portable) -> Markup:
-    """A GM who may have meant an NPC is told that this is not one."""
+
     text = ctx.words.say("sheet.created_npc" if sheet.npc else "sheet.created", name=sheet.name)
     if sheet.npc:
         return join([text, first_fight(ctx, sheet)], " ")
@@ -86,13 +107,13 @@ def created(ctx: Context, sheet: Portable) -> Markup:
 
 def first_fight(ctx: Context, npc: Portable) -> Markup:
     """A command to try, with the sheet's own initiative if it has one."""
-    by = npc.traits.exact("iniciativa") or npc.traits.exact("initiative") or "1d20"
+    by = wounds.trait_called(npc, wounds.INITIATIVE) or "1d20"
     return ctx.words.say("sheet.try_fight", by=by.lower(), name=npc.name)
 
 
 def first_roll(ctx: Context, sheet: Portable) -> Markup | None:
     """A command to try, with one of the sheet's own traits."""
-    skills = sorted(sheet.traits, key=lambda trait: trait.link is None)
+    skills = sorted(sheet.traits, key=lambda trait: (trait.inherited, trait.link is None))
     if sheet.npc or not skills:
         return None
     return ctx.words.say(f"sheet.try_{ctx.table.system or 'any'}", trait=skills[0].name.lower())

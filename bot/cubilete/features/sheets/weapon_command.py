@@ -1,20 +1,22 @@
 """`/sheet weapon`."""
 
+from dataclasses import replace
+
+from cubilete.features.attacks import public as attacks
 from cubilete.features.sheets import reports
-from cubilete.features.sheets.actions import noted
+from cubilete.features.sheets.storage import noted
 from cubilete.framework.completion import Others, plainly
 from cubilete.framework.context import Context
 from cubilete.language.text import fold
-from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.lines import Weapon
 from cubilete.model.reply import Choice, Reply, whisper
 from cubilete.play import characters, parts
+from cubilete.play.journal import sheets as sheet_changes
 from cubilete.sheet_data.names import Names, checked_name
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.values import check_fixed
 from cubilete.sheet_data.weapons import checked_weapon, completed
-from cubilete.store import sheets
 
 
 def weapon(
@@ -25,23 +27,30 @@ def weapon(
     ranged: bool | None = None,
     character: str = "",
     remove: bool = False,
+    ammo: int | None = None,
+    burst: int | None = None,
 ) -> Reply:
     sheet = characters.changeable(ctx, character)
     if remove:
-        if value or damage or ranged is not None:
+        if value or damage or ammo or burst or ranged is not None:
             raise UserError("sheet.remove_alone")
         return _remove(ctx, sheet, name)
     weapons, name = {fold(w.name): w for w in sheet.weapons}, checked_name(name)
 
     if value:
         check_fixed(value, sheet)
-    changed = completed(
-        Weapon(name, value=value or None, damage=damage or None), weapons.get(fold(name)), ranged
+    typed = Weapon(
+        name, value=value or None, damage=damage or None, ammo=ammo or None, burst=burst or None
     )
-    weapons[fold(name)] = changed = checked_weapon(changed, sheet.traits)
-    if len(weapons) > limits.WEAPONS:
-        raise UserError("sheet.too_many_weapons", limit=limits.WEAPONS)
-    sheets.rewrite(ctx.db, sheet.id, weapons=tuple(weapons.values()))
+    changed = completed(typed, weapons.get(fold(name)), ranged)
+    # 0 takes either away.
+    changed = replace(
+        changed,
+        ammo=None if ammo == 0 else changed.ammo,
+        burst=None if burst == 0 else changed.burst,
+    )
+    changed = checked_weapon(changed, sheet.traits)
+    sheet_changes.rewrite(ctx, [sheet_changes.revision(sheet, attacks.with_weapon(sheet, changed))])
     words = ctx.words
     text = parts.lines(
         words.say("sheet.updated", name=sheet.name), reports.weapon_lines(words, [changed])
@@ -50,8 +59,10 @@ def weapon(
 
 
 def _remove(ctx: Context, sheet: Sheet, name: str) -> Reply:
-    gone = Names((w.name, w) for w in sheet.weapons).one(name, "sheet.unknown_weapon", whole=True)
-    sheets.rewrite(ctx.db, sheet.id, weapons=tuple(w for w in sheet.weapons if w is not gone))
+    own = Names((w.name, w) for w in sheet.weapons if not w.inherited)
+    gone = own.one(name, "sheet.unknown_weapon", whole=True)
+    after = replace(sheet.portable(), weapons=tuple(w for w in sheet.weapons if w is not gone))
+    sheet_changes.rewrite(ctx, [sheet_changes.revision(sheet, after)])
     text = ctx.words.say("sheet.removed", names=[gone.name], name=sheet.name)
     return noted(ctx, sheet, whisper(text))
 

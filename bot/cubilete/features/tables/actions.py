@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from cubilete.features.tables import cards, consent, routes
 from cubilete.framework.context import Context
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Card, Reply
-from cubilete.model.tables import Person, Place, Table
+from cubilete.model.reply import Button, Card, Reply
+from cubilete.model.tables import Place
 from cubilete.play import characters, parts
-from cubilete.store import sheets, tables
-from cubilete_rules.sombra import Tiebreak
+from cubilete.play.journal import table as table_changes
+from cubilete.store import sheets, tables, turns
 
 
 def show(ctx: Context) -> Reply:
@@ -35,9 +36,15 @@ def set_(
     language: str = "",
     tiebreak: str = "",
     separate: bool | None = None,
+    attribute: int | None = None,
 ) -> Reply:
     ctx.require_settings()
-    typed = {"system": system, "language": language, "tiebreak": tiebreak}
+    typed = {
+        "system": system,
+        "language": language,
+        "tiebreak": tiebreak,
+        "attribute": str(attribute or ""),
+    }
     settings = {name: value for name, value in typed.items() if value}
     if not settings and separate is None:
         raise UserError("table.nothing_to_set")
@@ -48,44 +55,49 @@ def set_(
         consent.require_in_sight(ctx, present)
         motion = routes.Motion(ctx.me, ctx.table.id, settings=tuple(settings.items()))
         return consent.ask(ctx, motion, consent.everyone(present))
-    table = ctx.table if separate is None else separated(ctx) if separate else _rejoined(ctx)
-    return changed(ctx, table, settings)
+    if separate is not None:
+        (separate_thread if separate else _rejoin)(ctx)
+    return changed(ctx, settings)
 
 
-def changed(ctx: Context, table: Table, settings: Mapping[str, str]) -> Reply:
-    language = settings.get("language", table.language)
-    table = replace(
-        table,
-        system=settings.get("system", table.system),
-        language=None if language == "auto" else language,
-        tiebreak=Tiebreak(settings.get("tiebreak", table.tiebreak)),
-    )
-    tables.save(ctx.db, table)
-    after = ctx.afresh()
-    reply = Reply(after.words.say("table.changed", who=ctx.me.name), _settings(after))
-    return with_next_step(after, reply) if "system" in settings and after.is_gm else reply
+def changed(ctx: Context, settings: Mapping[str, str]) -> Reply:
+    typed: dict[str, Any] = {
+        name: None if value == "auto" else table_changes.SETTINGS[name](value)
+        for name, value in settings.items()
+    }
+    table_changes.update(ctx, replace(ctx.table, **typed))
+    reply = Reply(ctx.words.say("table.changed", who=ctx.me.name), _settings(ctx))
+    return with_next_step(ctx, reply) if "system" in settings and ctx.is_gm else reply
 
 
 def with_next_step(ctx: Context, reply: Reply) -> Reply:
     """Leads a new GM towards a first fight. It is public, so it cannot depend on the NPCs."""
-    if ctx.table.system and characters.known(ctx, npcs=False):
+    if ctx.table.system and (ctx.table.template or characters.known(ctx, npcs=False)):
         return reply
+    start = Button(ctx.words.plain("button.start"), routes.Start(), primary=True)
     hint = ctx.words.say("table.next_sheets" if ctx.table.system else "table.next_system")
-    return replace(reply, text=parts.lines(reply.text, hint))
+    return replace(reply, text=parts.lines(reply.text, hint)).with_buttons(start)
 
 
-def separated(ctx: Context) -> Table:
-    if ctx.table.id == ctx.channel:
-        return ctx.table
-    table = replace(ctx.table, id=ctx.channel)
-    for user_id, name in ctx.gms.items():
-        tables.add_gm(ctx.db, table, Person(user_id, name))
-    return table
+def _check_no_fight(ctx: Context) -> None:
+    """Its combatants would stay behind at the other table."""
+    if turns.get(ctx.db, ctx.channel):
+        raise UserError("table.fight_running")
 
 
-def _rejoined(ctx: Context) -> Table:
+def separate_thread(ctx: Context) -> None:
+    """It starts with its channel's settings and GMs."""
+    if ctx.table.id != ctx.channel:
+        _check_no_fight(ctx)
+        gms = ctx.gms
+        table_changes.rearrange(ctx, "separated", replace(ctx.table, id=ctx.channel))
+        table_changes.replace_gms(ctx, gms)
+
+
+def _rejoin(ctx: Context) -> None:
     if ctx.table.id != ctx.channel or ctx.place.parent_id is None:
-        return ctx.table
+        return
+    _check_no_fight(ctx)
     if sheets.listing(ctx.db, ctx.table.id):
         raise UserError("table.has_sheets")
     if not (ctx.is_gm or ctx.manages or consent.is_free_to_take(ctx)):
@@ -94,5 +106,4 @@ def _rejoined(ctx: Context) -> Table:
     its_gms = tables.gms_of(ctx.db, parent.id)
     if its_gms and ctx.me.id not in its_gms and not ctx.manages:
         raise UserError("table.may_not_rejoin")
-    tables.remove(ctx.db, ctx.table.id)
-    return parent
+    table_changes.rearrange(ctx, "rejoined", None)

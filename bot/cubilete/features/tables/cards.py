@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from cubilete.features.attacks import cards as attacks
-from cubilete.features.contests import cards as contests
-from cubilete.features.requests import cards as requests
+from cubilete.features.contests import public as contests
+from cubilete.features.requests import public as requests
 from cubilete.features.tables import routes
 from cubilete.framework.pages import paged
 from cubilete.language.i18n import Words
@@ -14,7 +13,7 @@ from cubilete.model.reply import Card, Choice, Menu, Reply
 from cubilete.model.rolls import Roll
 from cubilete.model.tables import Place, Table
 from cubilete.model.views import ContestView, RequestView, RollView
-from cubilete.play import parts
+from cubilete.play import attack_lines, parts
 from cubilete.systems import SYSTEMS
 
 _PENDING_ON_A_PAGE = 10
@@ -37,7 +36,9 @@ def settings(
         words.say("table.tiebreak", tiebreak=words.say(f"tiebreak.{table.tiebreak}"))
         if contests_of and contests_of.has_tiebreak
         else None,
+        words.say("table.attribute", times=table.attribute) if table.attribute > 1 else None,
         words.say("table.sheets", sheets=sheets),
+        words.say("table.template", count=len(table.template.parts)) if table.template else None,
         words.say("table.channels", channels=[channel(id_) for id_ in (table.id, *joined)])
         if joined
         else None,
@@ -76,7 +77,7 @@ def _pending_line(words: Words, call: _Waiting, place: Place) -> Markup:
     label = _label(words, call)
     if isinstance(call, Roll):
         return join(
-            [label, attacks.headline(words, call), words.say("hit.waiting"), moment(call.time)]
+            [label, attack_lines.headline(words, call), words.say("hit.waiting"), moment(call.time)]
         )
     if isinstance(call, Contest):
         what = contests.heading(words, call)

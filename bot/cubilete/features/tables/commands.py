@@ -7,6 +7,7 @@ from cubilete.framework.context import reads, writes
 from cubilete.framework.options import Kind, Option, choice, flag, user
 from cubilete.framework.wiring import command, in_steps, reading, writing
 from cubilete.language.i18n import LANGUAGES
+from cubilete.model import limits
 from cubilete.play import house_rules
 from cubilete.play.options import SYSTEM
 from cubilete_rules.damage import HOUSE_TYPES
@@ -21,6 +22,7 @@ COMMANDS = (
         choice("language", *LANGUAGES, "auto"),
         choice("tiebreak", *Tiebreak),
         flag("separate"),
+        Option("attribute", Kind.INTEGER, maximum=limits.ATTRIBUTE),
     ),
     command("table gm", writes(gms.gm), user("user").required, flag("remove")),
     command(

@@ -7,7 +7,7 @@ from cubilete.framework.context import Context
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
 from cubilete.model.tables import Person
-from cubilete.store import tables
+from cubilete.play.journal import table as table_changes
 
 
 def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
@@ -20,26 +20,24 @@ def gm(ctx: Context, user: Person, remove: bool = False) -> Reply:
     return (None if ctx.is_gm else motion_for(ctx, user)) or _named(ctx, user, remove=remove)
 
 
-def motion_for(ctx: Context, user: Person) -> Reply | None:
-    """For a caller who is no GM here: the question to the players, if they must be asked."""
+def voters(ctx: Context) -> set[int]:
+    """Who must be asked before a caller who is no GM here names one. It may be nobody."""
     present = consent.players(ctx)
     consent.require_in_sight(ctx, present)
     if ctx.manages:
-        return None
-    if present:
-        return consent.ask(
-            ctx, routes.Motion(ctx.me, ctx.table.id, user), consent.everyone(present)
-        )
-    if consent.left_by_a_gm(ctx):
+        return set()
+    if not present and consent.left_by_a_gm(ctx):
         raise UserError("table.not_free")
-    return None
+    return consent.everyone(present)
+
+
+def motion_for(ctx: Context, user: Person) -> Reply | None:
+    asked = voters(ctx)
+    return consent.ask(ctx, routes.Motion(ctx.me, ctx.table.id, user), asked) if asked else None
 
 
 def _named(ctx: Context, user: Person, *, remove: bool = False) -> Reply:
-    if remove:
-        tables.remove_gm(ctx.db, ctx.table.id, user.id)
-    else:
-        tables.add_gm(ctx.db, ctx.table, user)
+    table_changes.set_gm(ctx, user, is_gm=not remove)
     key = ("table.gm_removed" if remove else "table.gm_added") + ("_self" * (user.id == ctx.me.id))
     reply = Reply(ctx.words.say(key, who=ctx.me.name, name=user.name))
     return reply if remove else actions.with_next_step(ctx, reply)
@@ -52,6 +50,5 @@ def agree(ctx: Context, to: routes.Agree) -> Reply:
     asker = ctx.afresh(motion.by)
     if motion.gm:
         return replace(_named(asker, motion.gm), replaces=True)
-    return replace(
-        actions.changed(asker, actions.separated(asker), dict(motion.settings)), replaces=True
-    )
+    actions.separate_thread(asker)
+    return replace(actions.changed(asker, dict(motion.settings)), replaces=True)

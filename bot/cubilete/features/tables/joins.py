@@ -14,7 +14,8 @@ from cubilete.language.markup import join
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Reply
-from cubilete.model.tables import Person, Place, Table
+from cubilete.model.tables import Place, Table
+from cubilete.play.journal import table as table_changes
 from cubilete.store import sheets, tables, turns
 
 
@@ -35,7 +36,7 @@ def join_(ctx: Context, channel: Place) -> Reply:
     _check_can_be_given_up(ctx, their_gms.keys())
     if len(tables.joined(ctx.db, target.id)) >= limits.JOINED_CHANNELS:
         raise UserError("table.too_many_channels", limit=limits.JOINED_CHANNELS)
-    tables.save(ctx.db, replace(own, joined_to=target.id))
+    table_changes.rearrange(ctx, "joined", replace(own, joined_to=target.id))
     words = ctx.caller.words(target.language)
     return Reply(words.say("table.joined", who=ctx.me.name, channel=markup.channel(target.id)))
 
@@ -63,19 +64,15 @@ def leave(ctx: Context) -> Reply:
     if own.joined_to is None:
         raise UserError("table.is_home" if tables.joined(ctx.db, own.id) else "table.not_joined")
 
-    own, left = replace(own, joined_to=None), ctx.table.id
-    tables.save(ctx.db, own)
+    left, its_gms, may_set = ctx.table.id, ctx.gms, ctx.may_set
+    table_changes.rearrange(ctx, "left", replace(own, joined_to=None))
     if turns.at(ctx.db, own.id):
         raise UserError("table.fight_running")
-    said = ctx.words.say("table.left", who=ctx.me.name, channel=markup.channel(left))
     secrets = consent.holds_secrets(ctx, own.id)
     # Whoever manages this channel may take it back, but not the table's secrets with it.
-    if secrets or not ctx.caller.manages:
-        ctx.require_settings()
-    if not secrets:
-        return Reply(said)
-    for user_id in tables.gms_of(ctx.db, own.id):
-        tables.remove_gm(ctx.db, own.id, user_id)
-    for user_id, name in ctx.gms.items():
-        tables.add_gm(ctx.db, own, Person(user_id, name))
-    return Reply(join([said, ctx.words.say("table.gms_stay")], " "))
+    if not (may_set or (ctx.caller.manages and not secrets)):
+        raise UserError("table.may_not_set")
+    if secrets:
+        table_changes.replace_gms(ctx, its_gms)
+    said = ctx.words.say("table.left", who=ctx.me.name, channel=markup.channel(left))
+    return Reply(join([said, ctx.words.say("table.gms_stay") if secrets else None], " "))

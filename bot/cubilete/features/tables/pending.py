@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from cubilete.features.attacks import resolution, turn_message
-from cubilete.features.contests import actions as contests
-from cubilete.features.contests import lifecycle
-from cubilete.features.requests import actions as requests
+from cubilete.features.attacks import public as attacks
+from cubilete.features.contests import public as contests
+from cubilete.features.requests import public as requests
 from cubilete.features.tables import cards, routes
 from cubilete.framework.context import Context
 from cubilete.model import views
@@ -38,8 +37,8 @@ def repost(ctx: Context, _: routes.Repost, chosen: str) -> Reply:
     """A fresh card, for when the first is buried, deleted or was never delivered."""
     kind, number = chosen.split()[0], int(chosen.split()[1])
     if kind == "hit":
-        return turn_message.record(ctx, number)
-    if kind == "contest" and (contest := lifecycle.load_open(ctx, number)).strike:
-        return resolution.waiting_card(ctx, contest)
+        return attacks.record(ctx, number)
+    if kind == "contest" and (contest := contests.load_open(ctx, number)).strike:
+        return attacks.waiting_card(ctx, contest)
     fresh_card = contests.fresh_card if kind == "contest" else requests.fresh_card
     return replace(fresh_card(ctx, number), pings=())

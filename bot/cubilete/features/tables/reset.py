@@ -6,7 +6,7 @@ from cubilete.framework.context import Context, Job
 from cubilete.language.i18n import Words
 from cubilete.language.markup import join
 from cubilete.model.errors import UserError
-from cubilete.model.reply import Reply
+from cubilete.model.reply import Button, Reply
 from cubilete.store import drafts, erasure, tables
 
 
@@ -27,9 +27,10 @@ def reset(ctx: Context) -> Reply:
         ],
         " ",
     )
-    return questions.confirm(
+    asked = questions.confirm(
         ctx, routes.Resetting(ctx.table.id), routes.Reset, question, "button.delete_all"
     )
+    return asked.with_buttons(Button(ctx.words.plain("button.export_first"), routes.Export(), True))
 
 
 async def confirm_reset(job: Job, to: routes.Reset) -> Reply:

@@ -44,3 +44,11 @@ class Motion(Draft, kind="table.motion"):
     @property
     def lacking(self) -> int:
         return max(len(self.voters) // 2 + 1 - sum(voter.agreed for voter in self.voters), 0)
+
+
+class Start(Route, name="table.start"):
+    pass
+
+
+class Export(Route, name="table.export"):
+    pass

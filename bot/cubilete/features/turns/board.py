@@ -35,13 +35,8 @@ def board(
         return Reply(parts.lines(words.say("turns.nobody"), *notes))
     view = views.of_order(order, viewer)
     seen = standings(ctx, rounds.combatants(ctx, order).values(), viewer)
-    ended = (
-        words.say("condition.ended", name=seen[tick.sheet_id].name, condition=tick.before.name)
-        for left in order.trail[-1:]
-        for tick in left.ticks
-        if tick.after is None and tick.sheet_id in seen
-    )
+
     pings = (view.now.user_id,) if ping and view.now.user_id else ()
     text = join([*map(mention, pings), board_card.headline(words, view)], " ")
-    card = board_card.card(words, view, seen, *ended, *notes)
+    card = board_card.card(words, view, seen, *notes)
     return Reply(text, card, board_card.buttons(words, order.step), pings=pings)

@@ -14,7 +14,6 @@ from cubilete.play import parts
 from cubilete.play.standing import Standing
 from cubilete.play.state_lines import state
 from cubilete_rules import Outcome
-from cubilete_rules.fights import Health
 from cubilete_rules.notation.errors import MAX_NUMBER
 
 # A d#'s critical goes first and its fumble last, as in a contest.
@@ -42,6 +41,7 @@ def buttons(
     """`stress` is the one most likely to be wanted now."""
     labelled = (
         ("button.attack", routes.Aim(step, roll)),
+        ("button.act", routes.Act()),
         ("button.next_turn", routes.Next(step, roll)),
     )
     return tuple(
@@ -50,7 +50,7 @@ def buttons(
 
 
 def _entry(words: Words, turn: Turn, standing: Standing | None, current: bool) -> Markup:
-    mark = "▶️" if current else "💤" if standing and standing.health is Health.DOWN else "▫️"
+    mark = "▶️" if current else "💤" if standing and standing.helpless else "▫️"
     head = join([mark, bold(turn.name) if current else turn.name], " ")
     if turn.only_round:
         return join([head, _value(turn), words.say("turns.extra_action")])

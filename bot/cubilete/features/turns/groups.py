@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -12,10 +13,13 @@ from cubilete.model import limits
 from cubilete.model.counters import kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.reply import Choice
+from cubilete.model.tables import Owner
 from cubilete.model.turns import TurnOrder
 from cubilete.play import characters
+from cubilete.play.journal import sheets as sheet_changes
 from cubilete.sheet_data.names import checked_name
-from cubilete.sheet_data.sheet import Listing, Sheet
+from cubilete.sheet_data.sheet import Listing, Portable, Sheet
+from cubilete.sheet_data.traits import Traits
 from cubilete.store import sheets
 
 _GROUP = re.compile(
@@ -33,7 +37,7 @@ def _split_count(cast: characters.Cast, typed: str) -> tuple[str, int | None]:
 
 
 def from_sheet(
-    ctx: Context, order: TurnOrder, typed: str, *, whole: bool = False
+    ctx: Context, seated: Collection[int], typed: str, *, whole: bool = False
 ) -> list[Sheet] | None:
     """The combatants that an entry names, or None if it names no sheet.
 
@@ -48,25 +52,20 @@ def from_sheet(
             numbered
             and count is None
             and len(stems := cast.names.exact(numbered[1])) == 1
-            and not stems[0].owner_id
+            and stems[0].npc
         ):
-            return [
-                _member(
-                    ctx,
-                    checked_name(f"{stems[0].name}{name[len(numbered[1]) :]}"),
-                    cast.sheet(stems[0]),
-                )
-            ]
+            member = checked_name(f"{stems[0].name}{name[len(numbered[1]) :]}")
+            return _made(ctx, [member], cast.sheet(stems[0]))
         return None
     sheet = characters.controlled(ctx, _original(cast, name, found))
-    present = any(turn.sheet_id == sheet.id for turn in order.turns)
+    present = sheet.id in seated
     if count is None and not present:
         return [sheet]
     if count is None and (not sheet.npc or _NUMBERED.fullmatch(sheet.name)):
         raise UserError("turns.already_in", name=sheet.name)
     if not sheet.npc:
         raise UserError("turns.group_of_npcs", name=sheet.name)
-    return _members(ctx, sheet.name, sheet, count)
+    return members(ctx, sheet.name, sheet, count)
 
 
 def _original(cast: characters.Cast, name: str, found: list[Listing]) -> Sheet:
@@ -80,31 +79,44 @@ def extras(ctx: Context, order: TurnOrder, typed: str) -> list[Sheet]:
     """Combatants with no sheet, who can still be hit and given traits."""
     name, count = _split_count(characters.Cast(ctx), typed)
     name = checked_name(name)
+    left = [turn.sheet_id for turn in order.away if turn.sheet_id and fold(turn.name) == fold(name)]
+    if count is None and (back := [s for s in characters.in_order(ctx, left) if s.fight]):
+        return back
     present = any(fold(turn.name) == fold(name) for turn in order.turns)
     if count is None and not present:
-        return [_member(ctx, name, None)]
+        return _made(ctx, [name], None)
     if count is None and _NUMBERED.fullmatch(name):
         raise UserError("turns.already_in", name=name)
-    return _members(ctx, name, None, count)
+    return members(ctx, name, None, count)
 
 
-def _members(ctx: Context, name: str, original: Sheet | None, count: int | None) -> list[Sheet]:
-    """With no count, one more beside the sheet itself, which stands for the first."""
+def members(ctx: Context, name: str, original: Sheet | None, count: int | None) -> list[Sheet]:
+    """Makes numbered copies of an NPC for this fight. With no count it makes one, numbered from 2,
+    since the sheet itself is fighting as the first."""
     if count is not None and not 1 <= count <= limits.TURN_ENTRIES:
         raise UserError("turns.too_many", limit=limits.TURN_ENTRIES)
     taken = {fold(s.name) for s in sheets.listing(ctx.db, ctx.table.id, fight=ctx.channel)}
     names = (f"{name} {number}" for number in itertools.count(2 if count is None else 1))
     free = islice((n for n in names if fold(n) not in taken), count or 1)
-    return [_member(ctx, member, original) for member in free]
+    return _made(ctx, list(free), original)
 
 
-def _member(ctx: Context, name: str, original: Sheet | None) -> Sheet:
-    """It starts unhurt, with its own store of whatever else the sheet counts."""
-    made = sheets.add_combatant(ctx.db, ctx.table, ctx.channel, name, original)
-    for counter in sheets.counters_of(ctx.db, original.id, hidden_too=True) if original else ():
-        value = 0 if kind_of(counter.name) else counter.value
-        sheets.save_counter(ctx.db, made.id, replace(counter, id=None, value=value))
-    return made
+def _made(ctx: Context, names: Sequence[str], original: Sheet | None) -> list[Sheet]:
+    """Each starts unhurt, with its own store of whatever else the sheet counts."""
+    contents = sheets.Contents.of(original.portable() if original else Portable(None, Traits()))
+    counted = sheets.counters_of(ctx.db, original.id, hidden_too=True) if original else []
+    member = sheet_changes.NewSheet(
+        "",
+        Owner(),
+        contents,
+        [replace(c, value=0) if kind_of(c.name) else c for c in counted],
+        fight=ctx.channel,
+        copy_of=(original.copy_of or original.id) if original else None,
+        last_weapon=original.last_weapon if original else None,
+    )
+    return characters.in_order(
+        ctx, sheet_changes.create(ctx, [member._replace(name=n) for n in names])
+    )
 
 
 def complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
@@ -112,5 +124,5 @@ def complete(ctx: Context, typed: str, _: Others) -> list[Choice]:
     *done, last = split_list(typed)
     name, count = _split_count(characters.Cast(ctx), last)
     named = characters.distinct_names(ctx, characters.known(ctx))
-    found = plainly([name for name, sheet in named if sheet.owner_id is None], name)
+    found = plainly([name for name, sheet in named if sheet.npc], name)
     return in_list(done, (choice.value + (f" x{count}" if count else "") for choice in found))

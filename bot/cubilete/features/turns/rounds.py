@@ -1,21 +1,22 @@
-"""How the turn passes and goes back. It is the one place where conditions run out."""
+"""How the turn passes and goes back. It is the one place where conditions bite and run out."""
 
 from dataclasses import replace
 
 from cubilete.framework.context import Context
-from cubilete.language.text import fold
+from cubilete.language.markup import Markup
+from cubilete.model.conditions import Condition
 from cubilete.model.errors import UserError
+from cubilete.model.journal import Kind
 from cubilete.model.tables import ANYONE
-from cubilete.model.turns import Condition, Pass, Tick, Turn, TurnOrder
-from cubilete.play import characters
+from cubilete.model.turns import Turn, TurnOrder
+from cubilete.play import characters, wounds
+from cubilete.play.attempts import keep_dice, on_their_behalf, read_number
+from cubilete.play.journal import counters, undo
+from cubilete.play.journal import order as order_changes
+from cubilete.play.journal import sheets as sheet_changes
 from cubilete.play.standing import standings
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.store import sheets, tables, turns
-from cubilete_rules.fights import Health
-
-_TRAIL = 40
-_NOBODY = Pass(turn_id=0, round=0)
-"""For a turn that began because someone joined or left."""
+from cubilete.store import journal, sheets, turns
 
 
 def running(ctx: Context) -> TurnOrder:
@@ -32,74 +33,116 @@ def occupied(ctx: Context) -> TurnOrder:
     return order
 
 
-def combatants(ctx: Context, order: TurnOrder) -> dict[int, Sheet]:
-    return sheets.several(ctx.db, ctx.table.id, {t.sheet_id for t in order.turns if t.sheet_id})
+def combatants(ctx: Context, order: TurnOrder, *, away_too: bool = False) -> dict[int, Sheet]:
+    places = (*order.turns, *(order.away if away_too else ()))
+    return sheets.several(ctx.db, ctx.table, {turn.sheet_id for turn in places if turn.sheet_id})
 
 
-def new_step(ctx: Context) -> int:
-    return tables.take_numbers(ctx.db, ctx.place, "turn")[0]
+def saved(
+    ctx: Context, before: TurnOrder | None, after: TurnOrder, *, passing: bool = False
+) -> TurnOrder:
+    return order_changes.update(ctx, before, after, passing=passing) or after
 
 
-def passed(ctx: Context, order: TurnOrder) -> TurnOrder:
-    """At the next turn of someone who is standing."""
-    left = Pass(order.now.id, order.round, tuple(_end_turn(ctx, order.now)))
-    order = begun(ctx, order.forward(), left)
-    # Last round's extra actions stay, so that going back finds them.
-    return order.without(lambda turn: (turn.only_round or order.round) < order.round - 1)
+class Passage:
+    """Time going by in one command or press. `notes` are what the channel is told of it."""
 
+    def __init__(self, ctx: Context) -> None:
+        self.ctx = ctx
+        self.notes: list[Markup] = []
 
-def begun(ctx: Context, order: TurnOrder, left: Pass = _NOBODY) -> TurnOrder:
-    """Starts a turn, skipping the fallen. A skipped turn still counts for conditions."""
-    ticks = list(left.ticks)
-    seen = standings(ctx, combatants(ctx, order).values(), ANYONE)
-    fallen = {sheet_id for sheet_id, standing in seen.items() if standing.health is Health.DOWN}
-    if any(turn.sheet_id not in fallen and turn.only_round is None for turn in order.turns):
-        while order.now.sheet_id in fallen:
-            ticks += _end_turn(ctx, order.now)
+    def next_turn(self, order: TurnOrder) -> TurnOrder:
+        self._end_turn(order.now)
+        return self.begun(order.forward(), order.round)
+
+    def begun(self, order: TurnOrder, last_round: int) -> TurnOrder:
+        """Starts a turn, skipping the helpless. A skipped turn still counts for conditions."""
+        present = combatants(self.ctx, order)
+        seen = standings(self.ctx, present.values(), ANYONE)
+        helpless = {sheet_id for sheet_id, standing in seen.items() if standing.helpless}
+        someone_can = any(t.sheet_id not in helpless and not t.only_round for t in order.turns)
+        while order.turns:
+            self._begin_turn(order.now)
+            if not (someone_can and order.now.sheet_id in helpless):
+                break
+            if not self._end_turn(order.now):
+                helpless.discard(order.now.sheet_id or 0)
             order = order.forward()
-    trail = (*order.trail, replace(left, ticks=tuple(ticks)))[-_TRAIL:]
-    return replace(order, step=new_step(ctx), trail=trail)
+        for sheet in present.values() if order.round != last_round else ():
+            for condition in (c for c in sheet.conditions if c.actions):
+                self._set(sheet.id, condition, None)
+        return order
 
+    def _bearer(self, turn: Turn) -> Sheet | None:
+        return None if turn.only_round else characters.still_there(self.ctx, turn.sheet_id)
 
-def _end_turn(ctx: Context, turn: Turn) -> list[Tick]:
-    sheet = None if turn.only_round else characters.still_there(ctx, turn.sheet_id)
-    if sheet is None or not any(condition.turns for condition in sheet.conditions):
-        return []
-    ticks = [
-        Tick(sheet.id, condition, _one_turn_later(condition)) for condition in sheet.conditions
-    ]
-    sheets.set_conditions(ctx.db, sheet.id, (tick.after for tick in ticks if tick.after))
-    return [tick for tick in ticks if tick.after != tick.before]
+    def _begin_turn(self, turn: Turn) -> None:
+        if sheet := self._bearer(turn):
+            for condition in (c for c in sheet.conditions if c.fresh):
+                self._set(sheet.id, condition, replace(condition, fresh=False))
 
+    def _end_turn(self, turn: Turn) -> bool:
+        """False if a condition that made its bearer helpless has ended, and they can act again."""
+        sheet = self._bearer(turn)
+        if sheet is None or not sheet.conditions:
+            return True
+        for condition in sheet.conditions:
+            if condition.damage:
+                self._bite(sheet, condition)
+            if condition.turns and not condition.fresh:
+                left = condition.turns - 1
+                self._set(sheet.id, condition, replace(condition, turns=left) if left else None)
+                if not left:
+                    ended = self.ctx.words.say(
+                        "condition.ended", name=sheet.name, condition=condition.name
+                    )
+                    self.notes.append(ended)
+        return standings(self.ctx, characters.in_order(self.ctx, [sheet.id]), ANYONE)[
+            sheet.id
+        ].helpless
 
-def _one_turn_later(condition: Condition) -> Condition | None:
-    if condition.turns is None or condition.fresh:
-        return replace(condition, fresh=False)
-    return replace(condition, turns=condition.turns - 1) if condition.turns > 1 else None
+    def _set(self, sheet_id: int, before: Condition, after: Condition | None) -> None:
+        [sheet] = characters.in_order(self.ctx, [sheet_id])
+        sheet_changes.set_condition(self.ctx, sheet, before.name, after, named=True, passing=True)
 
-
-def gone_back(ctx: Context, order: TurnOrder) -> TurnOrder:
-    """At the turn before, passing over any whose holder has left since."""
-    places, trail = {turn.id: at for at, turn in enumerate(order.turns)}, list(order.trail)
-    while trail:
-        left = trail.pop()
-        for tick in reversed(left.ticks):
-            _restore(ctx, tick)
-        if left.turn_id in places:
-            return replace(
-                order,
-                current=places[left.turn_id],
-                round=left.round,
-                trail=tuple(trail),
-                step=new_step(ctx),
+    def _bite(self, sheet: Sheet, condition: Condition) -> None:
+        ctx = self.ctx
+        try:
+            amount, throw = read_number(ctx, condition.damage, characters.scope(ctx, None))
+        except UserError:  # a formula that fails with these dice must not hold up the fight
+            self.notes.append(
+                ctx.words.say("condition.no_bite", name=sheet.name, condition=condition.name)
             )
-    raise UserError("turns.no_earlier")
+            return
+        if throw:
+            keep_dice(
+                ctx,
+                sheet,
+                amount,
+                throw,
+                condition.name,
+                unseen=sheet.npc,
+                **on_their_behalf(sheet),
+            )
+        taken = max(amount.total or 0, 0)
+        kinds = wounds.kinds(blows=wounds.has_blows(ctx.table))
+        for counter, step in wounds.steps(ctx, sheet, kinds, taken) if taken else ():
+            counters.take(ctx, sheet, counter, step, passing=True)
+        key = "condition.bites_npc" if sheet.npc else "condition.bites"
+        self.notes.append(
+            ctx.words.say(key, name=sheet.name, condition=condition.name, amount=taken)
+        )
 
 
-def _restore(ctx: Context, tick: Tick) -> None:
-    """Unless someone has changed or removed that condition since."""
-    if sheet := characters.still_there(ctx, tick.sheet_id):
-        conditions = {fold(condition.name): condition for condition in sheet.conditions}
-        if conditions.get(fold(tick.before.name)) == tick.after:
-            conditions[fold(tick.before.name)] = tick.before
-            sheets.set_conditions(ctx.db, sheet.id, conditions.values())
+def gone_back(ctx: Context) -> TurnOrder:
+    """Undoes the last passing of the turn, and those before it whose holders have left since."""
+    while True:
+        passed = journal.latest(ctx.db, ctx.channel, Kind.TURN)
+        if not (passed and passed.passing and passed.held and passed.held.before.progress):
+            raise UserError("turns.no_earlier")
+        entry = journal.entries_by_id(ctx.db, [passed.entry_id])[passed.entry_id]
+        made = undo.standing(journal.of_entries(ctx.db, [entry.id], held=True)[entry.id])
+        undo.undo(ctx, entry, [change for change in made if change.passing], anyones_turn=True)
+        order = occupied(ctx)
+        if order.now.id == passed.held.before.progress.now:
+            return order

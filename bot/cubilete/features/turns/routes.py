@@ -17,3 +17,59 @@ class Aim(Route, name="attack.aim"):
     roll: int
     sheet: int = 0
     """The attacker, when the button is on a sheet and not on a turn's message."""
+
+
+class Act(Route, name="act"):
+    """`sheet` is who acts. 0 is the presser's character or, for a GM, whoever's turn it is."""
+
+    sheet: int = 0
+
+
+class AskHeal(Route, name="act.heal"):
+    sheet: int
+
+
+class Heal(Route, name="act.healed"):
+    sheet: int
+
+
+class AskCondition(Route, name="act.condition"):
+    """`condition` is the token of its name, or 0 for one from the menu or a new one."""
+
+    condition: int = 0
+
+
+class GiveCondition(Route, name="act.given"):
+    condition: int
+
+
+class RemoveCondition(Route, name="act.remove"):
+    pass
+
+
+class Leave(Route, name="act.leave"):
+    sheet: int
+
+
+class Join(Route, name="act.join"):
+    sheet: int
+
+
+class AskMove(Route, name="act.move"):
+    pass
+
+
+class Move(Route, name="act.moved"):
+    pass
+
+
+class AskNpcs(Route, name="act.npcs"):
+    pass
+
+
+class BringNpcs(Route, name="act.brought"):
+    pass
+
+
+class End(Route, name="act.end"):
+    step: int

@@ -1,0 +1,106 @@
+"""The buttons on a hit: apply it, undo it, claim a critical's maximum, or see it as a GM."""
+
+from dataclasses import replace
+
+from cubilete.features.attacks import routes, turn_message
+from cubilete.framework.context import Context
+from cubilete.model.attacks import Landing
+from cubilete.model.errors import UserError
+from cubilete.model.journal import OF_AN_ATTACK
+from cubilete.model.reply import Reply
+from cubilete.model.rolls import Roll
+from cubilete.play import characters, parts
+from cubilete.play.journal import attacks as attack_changes
+from cubilete.play.journal import powers, refusals, undo
+from cubilete.store import journal
+from cubilete_rules import fights
+
+
+def load(ctx: Context, number: int) -> list[Roll]:
+    if not (action := turn_message.action_of(ctx, number)):
+        raise UserError("error.gone")
+    return action
+
+
+def redrawn(ctx: Context, number: int, step: int, key: str = "") -> Reply:
+    """`key` is that of a sentence which says who did what to it."""
+    reply = turn_message.record(ctx, number, step)
+    note = ctx.words.say(key, who=ctx.me.name) if key else None
+    return replace(reply, text=parts.lines(note, reply.text), replaces=True)
+
+
+def _target_is_gone(ctx: Context, roll: Roll) -> bool:
+    return not (roll.attack and characters.still_there(ctx, roll.attack.target.sheet_id))
+
+
+def apply(ctx: Context, to: routes.Apply) -> Reply:
+    """Those of the waiting hits that are the presser's to take."""
+    waiting = [roll for roll in load(ctx, to.roll) if roll.attack and roll.attack.waiting]
+    if not waiting:
+        raise UserError("hit.already_settled")
+    theirs = [
+        roll for roll in waiting if _target_is_gone(ctx, roll) or powers.over_a_hit(ctx, roll)
+    ]
+    if not theirs:
+        raise UserError("hit.not_yours")
+    for roll in theirs:
+        attack_changes.settle(
+            ctx, roll, Landing.LOST if _target_is_gone(ctx, roll) else Landing.LANDED
+        )
+    return redrawn(ctx, to.roll, to.step)
+
+
+def undo_(ctx: Context, to: routes.Undo) -> Reply:
+    """The whole action with its bullets or, for one target's player, the hits on them."""
+    action = load(ctx, to.roll)
+    if any(roll.attack and roll.attack.waiting and _target_is_gone(ctx, roll) for roll in action):
+        return apply(ctx, routes.Apply(to.roll, to.step))
+    made = undo.standing(journal.of_rolls(ctx.db, ctx.channel, [roll.number for roll in action]))
+    if not made:
+        raise UserError("hit.already_undone")
+    entry = powers.entry_here(ctx, made[0].entry_id)
+    own = undo.standing(journal.of_entries(ctx.db, [entry.id], held=True)[entry.id])
+    mine = {roll.number for roll in action if powers.over_a_hit(ctx, roll)}
+    changes = [change for change in made if change.roll in mine and change.told]
+    if len(changes) == sum(bool(change.told) for change in made) and (
+        changes or powers.allowed(ctx, entry, own)
+    ):
+        changes = [*made, *(change for change in own if change.kind not in OF_AN_ATTACK)]
+    if not changes:
+        raise UserError("hit.not_yours")
+    if all(_target_is_gone(ctx, roll) for roll in action):
+        raise UserError("attack.target_gone")
+    with refusals.explained(ctx):
+        undo.undo(ctx, entry, changes)
+    return redrawn(ctx, to.roll, to.step, "hit.undone_by")
+
+
+def maximise(ctx: Context, to: routes.Maximise) -> Reply:
+    """The attacker may too, unless it would change what someone else has accepted."""
+    claimed = []
+    for roll in load(ctx, to.roll):
+        attack = roll.attack
+        if (
+            attack
+            and (hit := attack.hit)
+            and hit.maximum
+            and hit.landing in (Landing.LANDED, Landing.WAITING)
+        ):
+            accepted = not attack.waiting and (attack.strike is None or attack.strike.needs_consent)
+            amount = fights.after_armour(hit.maximum, hit.armour or 0)
+            raised = replace(hit, damage=hit.maximum, amount=amount, maximum=None, maximised=True)
+            may = powers.over_a_hit(ctx, roll) or (roll.user_id == ctx.me.id and not accepted)
+            claimed.append((roll, replace(roll, attack=replace(attack, hit=raised)), may))
+    if not any(may for _, _, may in claimed):
+        raise UserError("hit.not_yours" if claimed else "hit.already_settled")
+    with refusals.explained(ctx):
+        for before, after, may in claimed:
+            if may:
+                attack_changes.correct(ctx, before, after)
+    return redrawn(ctx, to.roll, to.step)
+
+
+def see(ctx: Context, to: routes.See) -> Reply:
+    if not ctx.is_gm:
+        raise UserError("error.hidden")
+    return replace(turn_message.record(ctx, to.roll, 0, ctx.viewer), private=True, buttons=())

@@ -1,0 +1,10 @@
+"""What other features may use of attacks."""
+
+from cubilete.features.attacks.arsenal import of as weapons_of
+from cubilete.features.attacks.arsenal import with_weapon
+from cubilete.features.attacks.corrections import adjust
+from cubilete.features.attacks.resolution import waiting_card
+from cubilete.features.attacks.routes import AskWeapon
+from cubilete.features.attacks.turn_message import record
+
+__all__ = ["AskWeapon", "adjust", "record", "waiting_card", "weapons_of", "with_weapon"]

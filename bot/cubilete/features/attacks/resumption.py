@@ -1,0 +1,96 @@
+"""The answers to `gaps`' questions, after which the attack goes ahead."""
+
+from dataclasses import replace
+
+from cubilete.features.attacks import arsenal, declaration, gaps, routes
+from cubilete.features.attacks.routes import Intent
+from cubilete.features.turns import public as fight
+from cubilete.framework import questions
+from cubilete.framework.context import Context
+from cubilete.framework.forms import offering_again
+from cubilete.language.text import clean
+from cubilete.model.errors import UserError
+from cubilete.model.lines import Weapon
+from cubilete.model.reply import Button, Reply
+from cubilete.model.tables import Person
+from cubilete.play import calls, characters, house_rules
+from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.values import read_value
+from cubilete.store import turns
+
+
+def _taken_up(ctx: Context, intent: Intent) -> Reply:
+    """In the fight as it is now."""
+    sheet = characters.by_id(ctx, intent.attacker) if intent.attacker else None
+    order = turns.get(ctx.db, ctx.channel)
+    return declaration.declared(ctx, intent, order, sheet and characters.controlled(ctx, sheet))
+
+
+def equipped(ctx: Context, to: routes.Equipped, value: str, damage: str, reach: str) -> Reply:
+    """A weapon of the sheet's keeps its parts. An improvised one has them for this attack."""
+    intent = questions.take(ctx, Intent, to.draft)
+    value, damage, ranged = clean(value), clean(damage), reach == "ranged"
+    with offering_again(ctx.words, routes.Equip(to.draft)):
+        if not intent.weapon:
+            return _taken_up(ctx, replace(intent, value=value, damage=damage, ranged=ranged))
+        sheet = characters.controlled(ctx, characters.by_id(ctx, intent.attacker or 0))
+        weapon = arsenal.named(sheet, intent.weapon)
+        arsenal.arm(ctx, sheet, replace(weapon, value=value, damage=damage, ranged=ranged))
+        ctx.close_entry()
+        return _taken_up(ctx, intent)
+
+
+def weapon_given(ctx: Context, to: routes.WeaponGiven, *typed: str) -> Reply:
+    name, value, damage, reach, ammo = map(clean, typed)
+    sheet = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
+    with offering_again(ctx.words, routes.AskWeapon(to.sheet, to.draft, to.step)):
+        shots = read_value(ammo, characters.scope(ctx, None, npcs=False)).number if ammo else None
+        weapon = Weapon(
+            checked_name(name), value=value, damage=damage, ranged=reach == "ranged", ammo=shots
+        )
+        arsenal.arm(ctx, sheet, weapon)
+        if to.draft:
+            ctx.close_entry()
+            return _taken_up(
+                ctx, replace(questions.take(ctx, Intent, to.draft), weapon=weapon.name)
+            )
+    attack = Button(ctx.words.plain("button.attack"), fight.Aim(0, 0, sheet.id), primary=True)
+    text = ctx.words.say("attack.armed", name=sheet.name, weapon=weapon.name)
+    return Reply(text, buttons=(attack,) if turns.get(ctx.db, ctx.channel) else (), private=True)
+
+
+def type_chosen(ctx: Context, to: routes.TypeChosen) -> Reply:
+    ctx.require_director()
+    intent = questions.recall(ctx, Intent, to.draft, or_gm=True)
+    kind = gaps.type_in(ctx, intent)
+    if kind in dict(ctx.table.damage_types) and intent.by != ctx.me.id:
+        raise UserError("error.already_answered")
+    return type_given(ctx, routes.TypeGiven(to.draft), gaps.suggested(kind, to.formula))
+
+
+def type_given(ctx: Context, to: routes.TypeGiven, formula: str) -> Reply:
+    intent = questions.recall(ctx, Intent, to.draft, or_gm=True)
+    with offering_again(ctx.words, routes.AskType(to.draft)):
+        ruled = house_rules.set_type(ctx, gaps.type_in(ctx, intent), clean(formula))
+    ctx.close_entry()
+    if intent.by == ctx.me.id:
+        return _taken_up(ctx, questions.take(ctx, Intent, to.draft))
+    go_on = Button(ctx.words.plain("button.attack"), routes.Resume(to.draft), primary=True)
+    told = calls.pinging(ctx, Reply(ctx.words.say("attack.go_on"), buttons=(go_on,)), intent.by)
+    return replace(ruled, replaces=True).followed_by(told)
+
+
+def resume(ctx: Context, to: routes.Resume) -> Reply:
+    return _in_its_place(_taken_up(ctx, questions.take(ctx, Intent, to.draft)))
+
+
+def allow(ctx: Context, to: routes.Allow) -> Reply:
+    if not ctx.is_gm:
+        raise UserError("error.gm_only")
+    intent = questions.take(ctx, Intent, to.draft, or_gm=True)
+    sheet = characters.by_id(ctx, intent.attacker or 0)
+    return _in_its_place(_taken_up(ctx.afresh(Person(intent.by, sheet.owner_name)), intent))
+
+
+def _in_its_place(reply: Reply) -> Reply:
+    return reply if reply.pings or reply.private else replace(reply, replaces=True)

@@ -1,0 +1,133 @@
+"""The terms of one attack on one target, all settled before any die: penalties, defence, damage."""
+
+from dataclasses import replace
+
+from cubilete.features.attacks.routes import Intent
+from cubilete.features.contests import public as contests
+from cubilete.framework.context import Context
+from cubilete.language.text import signed
+from cubilete.model.attacks import Strike, Target
+from cubilete.model.calls import Side
+from cubilete.model.errors import UserError
+from cubilete.model.lines import Weapon
+from cubilete.model.rolls import Amount, Attempt
+from cubilete.model.tables import ANYONE, Person
+from cubilete.model.turns import TurnOrder
+from cubilete.play import answers, characters, wounds
+from cubilete.play.attempts import read_attempt, read_opposed
+from cubilete.play.standing import standing_of
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.traits import Traits
+from cubilete.sheet_data.values import read_value
+from cubilete.sheet_data.weapons import read_damage
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import System
+from cubilete_rules import damage, fights
+
+
+def attempt_of(
+    ctx: Context, system: System, sheet: Sheet | None, weapon: Weapon, intent: Intent
+) -> Attempt:
+    if intent.against and weapon.ranged:
+        raise UserError("attack.against_at_range")
+    if intent.dc and system.option == "dc" and not weapon.ranged:
+        raise UserError("attack.dc_in_melee")
+    attempt = read_attempt(ctx, system, sheet, weapon.value or "", dc=intent.dc, mod=intent.mod)
+    return answers.with_extra(ctx, replace(attempt, system=system.name), sheet, intent.bonus)
+
+
+def unopposed(attempt: Attempt) -> Attempt:
+    """A plain roll, against the system's usual difficulty if it has one and none was given."""
+    fighting = SYSTEMS[attempt.system].fighting
+    if attempt.difficulty or not (fighting and fighting.difficulty):
+        return attempt
+    return replace(attempt, difficulty=Amount(fighting.difficulty, str(fighting.difficulty)))
+
+
+def behind_cover(attempt: Attempt, target: Sheet) -> Attempt:
+    """For a shot. The best cover counts, in place of any earlier target's."""
+    penalties = [penalty for penalty in attempt.penalties if not penalty.cover]
+    if covers := [condition for condition in target.conditions if condition.cover]:
+        best = max(covers, key=lambda condition: condition.cover)
+        penalties.append(
+            replace(SYSTEMS[attempt.system].penalty(best.name, best.cover), cover=True)
+        )
+    return replace(attempt, penalties=tuple(penalties))
+
+
+def later_bullet(ctx: Context, attempt: Attempt, sheet: Sheet | None, nth: int) -> Attempt:
+    """Bullets and extra actions are counted together, for one penalty."""
+    system = SYSTEMS[attempt.system]
+    if not (nth and system.fighting and system.fighting.sombra_throw):
+        return attempt
+    hurried = {c.name: c.actions for c in (sheet.conditions if sheet else ()) if c.actions}
+    coordination = wounds.value_called(sheet, wounds.COORDINATION) if sheet else 0
+    points = fights.later_action_penalty(nth + sum(hurried.values()), coordination or 0)
+    others = (penalty for penalty in attempt.penalties if penalty.name not in hurried)
+    return replace(
+        attempt, penalties=(*others, system.penalty(ctx.words.plain("attack.burst"), points))
+    )
+
+
+def is_helpless(ctx: Context, sheet: Sheet) -> bool:
+    """As far as the channel knows, so that hidden wounds show in nothing."""
+    return standing_of(ctx, sheet, ANYONE).helpless
+
+
+def defender(
+    ctx: Context, system: System, target: Sheet, against: str, *, at_once: bool
+) -> Side | None:
+    """None for someone who cannot defend. A player is asked, unless it is settled `at_once`."""
+    if is_helpless(ctx, target):
+        return None
+    usual = target.last_defence
+    dodge = against or (usual if usual and answers.read_asked(ctx, system, usual, target) else None)
+    dodge = dodge or wounds.trait_called(target, wounds.DODGE) or ""
+    if target.owner_id and not at_once:
+        if against:
+            read_value(against, characters.scope(ctx, target, npcs=False), links=system.links)
+        return contests.called_side(
+            ctx, system, Person(target.owner_id, target.owner_name), target, dodge
+        )
+    if not dodge:
+        raise UserError(
+            "attack.no_dodge" if ctx.is_gm else "attack.no_dodge_for_player", name=target.name
+        )
+    typed_by_a_player = against and not ctx.is_gm
+    if typed_by_a_player:  # with no sheet in scope, so that nothing of the target's is probed
+        if any(map(str.isalpha, against)):
+            raise UserError("attack.against_an_npc")
+        dodge = str(read_value(against, characters.scope(ctx, None)).number)
+    attempt = read_opposed(ctx, system, target, dodge, "")
+    if typed_by_a_player:  # the table must see what they put in the dodge's place
+        attempt = replace(attempt, value=replace(attempt.value, label=signed(attempt.value.number)))
+    return replace(contests.automatic_side(ctx, target, attempt), by_gm=False)
+
+
+def needs_consent(ctx: Context, order: TurnOrder | None, target: Sheet) -> bool:
+    """Another's character is theirs, and only those in a fight wound its NPCs unasked."""
+    if ctx.is_gm or not target.npc:
+        return not ctx.is_gm and target.owner_id != ctx.me.id
+    return bool(ctx.gms) and not (order and any(turn.user_id == ctx.me.id for turn in order.turns))
+
+
+def strike_of(
+    ctx: Context, system: System, sheet: Sheet | None, weapon: Weapon, target: Sheet
+) -> Strike:
+    """Raises `MissingTypeError` for a damage type that the table has yet to set."""
+    text, types = weapon.damage or "", dict(ctx.table.damage_types)
+    sombra_only = UserError("attack.sombra_damage", text=text)
+    has_types = system.fighting and system.fighting.sombra_throw
+    if damage.type_of(text) and not has_types:
+        raise sombra_only
+    parsed, values = read_damage(text, sheet.traits if sheet else Traits(), types)
+    if parsed.uses_throw and not has_types:
+        raise sombra_only
+    return Strike(
+        weapon.name,
+        Target(target.id, target.name, target.npc),
+        text,
+        types.get(parsed.kind or "", ""),
+        tuple(values.items()),
+        ranged=weapon.ranged,
+    )

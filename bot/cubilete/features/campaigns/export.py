@@ -1,0 +1,75 @@
+"""`/table export`."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial, reduce
+
+from cubilete.features.campaigns import file
+from cubilete.features.tables import public as tables
+from cubilete.framework.context import Context, Job
+from cubilete.model import limits
+from cubilete.model.counters import Counter
+from cubilete.model.reply import File, Reply
+from cubilete.model.tables import Table
+from cubilete.play import characters
+from cubilete.play.standing import of_sheet
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import sheets
+
+_AT_ONCE = 10
+
+
+async def from_button(job: Job, _: tables.Export) -> Reply:
+    return await export(job)
+
+
+async def export(job: Job) -> Reply:
+    """A campaign past the upload limit takes several files, each of which can be imported."""
+    async with job.heavy():
+        table, ids = await job.read(_listed)
+        head, tail = file.head(table).encode(), file.TAIL.encode()
+        room = min(job.caller.upload_limit, limits.CAMPAIGN_BYTES) - len(head) - len(tail)
+        shares: list[list[bytes]] = [[]]
+        used = 0
+        for start in range(0, len(ids), _AT_ONCE):
+            async with job.step():
+                loaded = await job.read(partial(_loaded, ids[start : start + _AT_ONCE]))
+                texts = await asyncio.to_thread(_texts, loaded)
+            for text in texts:
+                if shares[-1] and used + len(text) + 2 > room:
+                    shares, used = [*shares, []], 0
+                shares[-1].append(text)
+                used += len(text) + 2
+    assert job.words
+    stem = job.words.plain("campaign.file")
+    first, *rest = (
+        File(f"{stem}-{n}.json" if shares[1:] else f"{stem}.json", head + b",\n".join(share) + tail)
+        for n, share in enumerate(shares, start=1)
+    )
+    reply = Reply(job.words.say("campaign.exported", count=len(shares)), file=first, private=True)
+    return reduce(Reply.followed_by, (Reply(file=other, private=True) for other in rest), reply)
+
+
+def _listed(ctx: Context) -> tuple[Table, list[int]]:
+    """With no GM, anyone gets what they could read anyway."""
+    ctx.require_director()
+    listed = sheets.listing(ctx.db, ctx.table.id)
+    known = tuple(named for named in ctx.table.conditions if ctx.is_gm or not named.secret)
+    return replace(ctx.table, conditions=known), [s.id for s in listed if ctx.is_gm or not s.npc]
+
+
+def _loaded(ids: Sequence[int], ctx: Context) -> list[tuple[Sheet, list[Counter]]]:
+    ctx.require_director()
+    counters = sheets.counters_of_all(ctx.db, ids)
+    return [
+        (
+            replace(of_sheet(sheet, ctx.viewer), conditions=sheet.conditions),
+            [counter for counter in counters[sheet.id] if ctx.is_gm or not counter.hidden],
+        )
+        for sheet in characters.in_order(ctx, ids)
+    ]
+
+
+def _texts(loaded: Sequence[tuple[Sheet, list[Counter]]]) -> list[bytes]:
+    return [file.sheet_text(*pair).encode() for pair in loaded]

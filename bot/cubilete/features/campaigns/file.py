@@ -1,0 +1,223 @@
+"""The campaign file: a whole table as JSON, with no Discord ids and no rolls. docs/campaigns.md
+describes it."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
+
+from cubilete.features.conditions import public as conditions
+from cubilete.language.i18n import LANGUAGES
+from cubilete.language.text import fold
+from cubilete.model import limits
+from cubilete.model.conditions import Condition, NamedCondition
+from cubilete.model.counters import Counter, kind_of
+from cubilete.model.errors import UserError
+from cubilete.model.lines import Lines
+from cubilete.model.tables import Table
+from cubilete.play import house_rules
+from cubilete.sheet_data import native
+from cubilete.sheet_data.names import checked_name
+from cubilete.sheet_data.native import field, optional
+from cubilete.sheet_data.sheet import Portable, Sheet
+from cubilete.sheet_data.traits import checked_number
+from cubilete.systems import TABLE_SYSTEMS
+from cubilete_rules.damage import HOUSE_TYPES
+from cubilete_rules.sombra import Tiebreak
+
+FORMAT = "cubilete-campaign"
+VERSION = 1
+
+_CHOICES = {"system": TABLE_SYSTEMS, "language": LANGUAGES, "tiebreak": tuple(Tiebreak)}
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_MOST_LISTS = 50_000
+
+
+class Character(NamedTuple):
+    sheet: Portable
+    conditions: tuple[Condition, ...]
+
+    def healed(self) -> "Character":
+        """Without its wounds and conditions."""
+        counters = tuple(c for c in self.sheet.counters or () if not kind_of(c.name))
+        return Character(replace(self.sheet, counters=counters), ())
+
+
+@dataclass(frozen=True, slots=True)
+class Campaign:
+    settings: Mapping[str, Any]
+    damage_types: Mapping[str, str]
+    template: Lines
+    conditions: tuple[NamedCondition, ...]
+    written: list[str]
+    """Each sheet as JSON, since a thousand of them take far more room once they are read."""
+
+    def characters(self) -> Iterator[Character]:
+        seen = set()
+        for text in self.written:
+            item = json.loads(text)
+            name = checked_name(field(item, "name", str))
+            try:
+                found = Character(
+                    native.sheet_in(item, self.template), _conditions(item, limits.CONDITIONS)
+                )
+            except UserError as error:
+                raise UserError("campaign.in_sheet", name=name, cause=error) from None
+            if (key := (fold(name), found.sheet.npc)) in seen:
+                raise UserError("reader.json_twice", name=name)
+            seen.add(key)
+            yield found
+
+
+def head(table: Table) -> str:
+    """The file up to its list of sheets."""
+    settings = {name: getattr(table, name) for name in (*_CHOICES, "attribute")}
+    named = [
+        _condition_object(one.condition) | ({"secret": True} if one.secret else {})
+        for one in table.conditions
+    ]
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": {name: value for name, value in settings.items() if value},
+        "damage_types": dict(table.damage_types),
+        "template": native.lines_object(table.template),
+        "conditions": named,
+    }
+    return _readable(document, "")[:-2] + ',\n "sheets": [\n'
+
+
+TAIL = "\n ]\n}\n"
+
+
+def sheet_text(sheet: Sheet, counters: list[Counter]) -> str:
+    whole = native.to_object(sheet.portable(tuple(counters)))
+    item = {
+        key: value
+        for key, value in whole.items()
+        if key not in ("format", "version", "from_template")
+    }
+    lasting = [_condition_object(c) for c in sheet.conditions if not c.actions]
+    return "  " + _readable(item | ({"conditions": lasting} if lasting else {}), "  ")
+
+
+def _readable(value: Any, indent: str) -> str:
+    """A line for each trait, weapon or counter, which `indent=` would spread over several."""
+    inner = indent + " "
+    nested = isinstance(value, dict) and any(
+        isinstance(v, dict) or k == "traits" for k, v in value.items()
+    )
+    if nested:
+        lines = (f'{inner}"{key}": {_readable(item, inner)}' for key, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if value and isinstance(value, list):
+        return "[\n" + ",\n".join(inner + _readable(item, inner) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _condition_object(condition: Condition) -> dict[str, Any]:
+    item = asdict(condition)
+    item["rounds"] = item.pop("turns")
+    return {key: value for key, value in item.items() if value and key not in ("fresh", "actions")}
+
+
+def read(text: str) -> Campaign:
+    """Slow on a large file, so call it from a thread. Its sheets are checked as they are taken."""
+    if not native.looks_like_json(text):
+        raise UserError("campaign.not_a_campaign")
+    if text.count("[") > _MOST_LISTS and _STRING.sub("", text).count("[") > _MOST_LISTS:
+        raise UserError("campaign.not_a_campaign")
+    document = native.parse(text, _sheets_as_text())
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise UserError(
+            "campaign.a_sheet" if native.FORMAT in text[:200] else "campaign.not_a_campaign"
+        )
+    if field(document, "version", int) > VERSION:
+        raise UserError("campaign.newer")
+    written = optional(document, "sheets", list) or []
+    if len(written) > 2 * limits.SHEETS:
+        raise UserError("sheet.too_many_in_file", limit=2 * limits.SHEETS)
+    if not all(isinstance(item, _Written) for item in written):
+        raise UserError("reader.json_field", field="sheets")
+    listed = optional(document, "conditions", list) or []
+    named = zip(_conditions(document, limits.NAMED_CONDITIONS), listed, strict=True)
+    return Campaign(
+        _settings(optional(document, "settings", dict) or {}),
+        _damage_types(optional(document, "damage_types", dict) or {}),
+        Lines.of(
+            native.sheet_in({"traits": [], **(optional(document, "template", dict) or {})}).parts
+        ),
+        tuple(NamedCondition(c, optional(item, "secret", bool) or False) for c, item in named),
+        written,
+    )
+
+
+class _Written(str):
+    __slots__ = ()
+
+
+def _sheets_as_text() -> Callable[[dict[str, Any]], object]:
+    loose = 0
+
+    def packed(item: dict[str, Any]) -> object:
+        nonlocal loose
+        is_sheet = "name" in item and "traits" in item
+        if (loose := 0 if is_sheet else loose + 1) > _MOST_LISTS:
+            raise UserError("campaign.not_a_campaign")
+        return _Written(json.dumps(item)) if is_sheet else item
+
+    return packed
+
+
+def _settings(given: dict[str, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name in given:
+        if name == "attribute" and 1 <= field(given, name, int) <= limits.ATTRIBUTE:
+            found[name] = field(given, name, int)
+        elif given[name] in _CHOICES.get(name, ()):
+            found[name] = Tiebreak(given[name]) if name == "tiebreak" else given[name]
+        elif given[name] is not None or name not in _CHOICES:
+            raise UserError("reader.json_field", field=name)
+    return found
+
+
+def _damage_types(given: dict[str, Any]) -> dict[str, str]:
+    if unknown := given.keys() - set(HOUSE_TYPES):
+        raise UserError("reader.json_field", field=min(unknown))
+    return {kind: house_rules.checked_formula(field(given, kind, str)) for kind in given}
+
+
+def _conditions(holder: dict[str, Any], most: int) -> tuple[Condition, ...]:
+    listed = optional(holder, "conditions", list) or []
+    if len(listed) > most:
+        raise UserError(
+            "condition.too_many" if most == limits.CONDITIONS else "condition.too_many_named",
+            limit=most,
+        )
+    found: dict[str, Condition] = {}
+    for condition in map(_condition, listed):
+        if found.setdefault(fold(condition.name), condition) is not condition:
+            raise UserError("reader.json_twice", name=condition.name)
+    return tuple(found.values())
+
+
+def _condition(item: Any) -> Condition:
+    name = checked_name(field(item, "name", str))
+    penalty, cover, rounds = (
+        checked_number(optional(item, key, int) or 0, name)
+        for key in ("penalty", "cover", "rounds")
+    )
+    only = optional(item, "only", list) or []
+    if rounds < 0 or len(only) > limits.TRAITS or not all(isinstance(trait, str) for trait in only):
+        raise UserError("reader.json_field", field="rounds" if rounds < 0 else "only")
+    return Condition(
+        name,
+        penalty,
+        tuple(map(checked_name, only)),
+        rounds or None,
+        by_gm=optional(item, "by_gm", bool) or False,
+        cover=cover,
+        damage=conditions.checked_damage(optional(item, "damage", str) or "0"),
+        skip=optional(item, "skip", bool) or False,
+    )

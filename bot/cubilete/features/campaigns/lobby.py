@@ -1,0 +1,86 @@
+"""The start card: the characters that wait for a player, and the other ways into the game."""
+
+from dataclasses import replace
+
+from cubilete.features.campaigns import routes
+from cubilete.features.sheets import public as sheet_feature
+from cubilete.features.turns import public as fight
+from cubilete.framework.completion import MOST
+from cubilete.framework.context import Context
+from cubilete.language.markup import SMALL, Markup, bold, join
+from cubilete.language.text import fold
+from cubilete.model.reply import Button, Card, Choice, Form, Menu, Reply, Tone
+from cubilete.model.routes import token
+from cubilete.play import answers, characters, parts, wounds
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.systems import SYSTEMS
+
+STARTERS = ("noir", "fantasy")
+_LISTED = 8
+_BEST = 3
+
+
+def card(ctx: Context, game: str = "") -> Reply:
+    words, known = ctx.words, characters.known(ctx, npcs=False)
+    waiting = [sheet.id for sheet in known if sheet.unclaimed]
+    free = {
+        sheet.id: (sheet.name, _good_at(ctx, sheet))
+        for sheet in characters.in_order(ctx, waiting[:MOST])
+    }
+    playing = [f"{s.name} ({s.owner_name})" for s in known if s.active]
+    story = game in STARTERS
+    body = parts.paragraphs(
+        words.say(f"campaign.{game}_about") if story else None,
+        parts.lines(
+            *(join([bold(name), best]) for name, best in list(free.values())[:_LISTED]),
+            words.say("campaign.more_free", count=len(waiting) - _LISTED)
+            if waiting[_LISTED:]
+            else None,
+        ),
+        words.say("campaign.playing", names=playing[:12]) if playing else None,
+        Markup(SMALL + words.say("campaign.samples")) if story else None,
+    )
+    choices = tuple(Choice(" · ".join(filter(None, line)), str(id_)) for id_, line in free.items())
+    menu = Menu(words.plain("campaign.pick"), routes.Claim(token(game) if story else 0), choices)
+    buttons = (
+        Button(words.plain("button.make_own"), routes.Make(), primary=not free),
+        Button(words.plain("button.paste_mine"), routes.Paste()),
+        Button(words.plain("button.start_fight"), fight.AskNpcs()),
+    )
+    title = words.say(f"campaign.{game}_title" if story else "campaign.title")
+    text = words.say(
+        "campaign.take_one" if free else "campaign.make_one", gm=sorted(ctx.gms.values()) or "—"
+    )
+    shown = Card(
+        title,
+        body or words.say("campaign.nobody_yet"),
+        words.plain(f"system.{ctx.table.system or 'unset'}"),
+        Tone.WAITING,
+    )
+    return Reply(text, shown, buttons, (menu,) if free else ())
+
+
+def _good_at(ctx: Context, sheet: Sheet) -> str:
+    """Its best skills, or with none its best numbers."""
+    system, skills = (
+        SYSTEMS[ctx.table.system or "sombra"],
+        {t.name for t in wounds.skills_of(ctx.table)},
+    )
+    own = [t for t in sheet.traits if not t.inherited and fold(t.name) not in wounds.FOR_A_FIGHT]
+    own = [trait for trait in own if trait.link or trait.name in skills] or own
+    best = sorted(own, key=lambda trait: -answers.rolled_as(ctx, system, sheet, trait))
+    return ", ".join(trait.name for trait in best[:_BEST])
+
+
+def claim(ctx: Context, to: routes.Claim, picked: str) -> Reply:
+    """The card loses that character, and its new player is shown their sheet."""
+    sheet = characters.by_id(ctx, int(picked))
+    sheet_feature.claim(ctx, sheet)
+    game = next((name for name in STARTERS if token(name) == to.starter), "")
+    return replace(card(ctx, game), replaces=True).followed_by(
+        sheet_feature.shown(ctx, sheet_feature.Show(sheet.id))
+    )
+
+
+def paste(ctx: Context, _: routes.Paste) -> Form:
+    return sheet_feature.paste_form(ctx, "", "", npc=False)

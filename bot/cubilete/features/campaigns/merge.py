@@ -1,0 +1,76 @@
+"""What a campaign file would do to a table, worked out before anything is written."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from cubilete.features.campaigns.file import Campaign, Character
+from cubilete.language.text import fold
+from cubilete.model.lines import Lines
+from cubilete.model.tables import Owner, Table
+from cubilete.play.journal.sheets import NewSheet
+from cubilete.sheet_data import changes, native
+from cubilete.sheet_data.sheet import Listing
+from cubilete.store.sheets import Contents
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+@dataclass(slots=True)
+class Merge:
+    new: list[NewSheet] = field(default_factory=list)
+    existing: dict[int, str] = field(default_factory=dict)
+    """The table's sheets that the file has too."""
+
+
+def sheets_of(campaign: Campaign, listed: Iterable[Listing], *, fresh: bool) -> Merge:
+    """Players' characters arrive unclaimed."""
+    present, merge = by_key(listed), Merge()
+    for sheet, conditions in characters_of(campaign, fresh=fresh):
+        if same := present.get((fold(sheet.name or ""), sheet.npc)):
+            merge.existing[same.id] = same.name
+        else:
+            owner, held = (
+                Owner(unclaimed=not sheet.npc),
+                tuple(sorted(conditions, key=lambda c: fold(c.name))),
+            )
+            merge.new.append(
+                NewSheet(sheet.name or "", owner, Contents.of(sheet), sheet.counters or (), held)
+            )
+    return merge
+
+
+def by_key(listed: Iterable[Listing]) -> dict[tuple[str, bool], Listing]:
+    return {(fold(sheet.name), sheet.npc): sheet for sheet in listed}
+
+
+def characters_of(campaign: Campaign, *, fresh: bool) -> Iterable[Character]:
+    return (one.healed() if fresh else one for one in campaign.characters())
+
+
+def table_of(campaign: Campaign, table: Table, *, overwrite: bool) -> Table:
+    """The table with what it lacks, and with `overwrite` also what the file has otherwise."""
+
+    def joined(ours: Mapping[K, V], theirs: Mapping[K, V]) -> dict[K, V]:
+        return {
+            **ours,
+            **{key: item for key, item in theirs.items() if overwrite or key not in ours},
+        }
+
+    unset = Table(table.id, table.guild_id)
+    chosen = {
+        n: getattr(table, n) for n in campaign.settings if getattr(table, n) != getattr(unset, n)
+    }
+    settings: dict[str, Any] = joined(chosen, campaign.settings)
+    ours, theirs = ({changes.key(p): p for p in t.template.parts} for t in (table, campaign))
+    template = Lines.of(list(joined(ours, theirs).values()))
+    native.sheet_in(native.lines_object(template))  # the two together must still make a sheet
+    known, named = ({fold(n.condition.name): n for n in t.conditions} for t in (table, campaign))
+    return replace(
+        table,
+        **settings,
+        damage_types=tuple(joined(dict(table.damage_types), campaign.damage_types).items()),
+        template=template,
+        conditions=tuple(joined(known, named).values()),
+    )

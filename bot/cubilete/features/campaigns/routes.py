@@ -1,0 +1,48 @@
+"""The feature's buttons, menus and forms."""
+
+from cubilete.model.routes import Draft, Route
+
+
+class Claim(Route, name="start.claim"):
+    starter: int
+    """The token of the starter that the card tells of, if any."""
+
+
+class Paste(Route, name="start.paste"):
+    pass
+
+
+class Make(Route, name="make"):
+    afresh: int = 0
+    """Even if they have left another unfinished."""
+
+
+class Named(Route, name="make.named"):
+    skills: int
+    weapons: int
+    """Whether the form had each of these fields."""
+
+
+class Continue(Route, name="make.continue"):
+    draft: int
+
+
+class Numbered(Route, name="make.numbered"):
+    draft: int
+    left: int
+    """How many numbers were still to give, which tells a form that has been answered already."""
+
+
+class Making(Draft, kind="making"):
+    sheet: int
+    pending: tuple[tuple[str, str], ...]
+    """Each trait that is still to be given a number, and the one that its field starts with."""
+
+
+class AskTemplate(Route, name="template.ask"):
+    pass
+
+
+class TemplateGiven(Route, name="template.given"):
+    before: int
+    """The token of the lines that the form was opened with."""

@@ -1,0 +1,95 @@
+"""`/table template`: what every sheet at the table has unless it says otherwise."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from cubilete.features.campaigns import routes
+from cubilete.features.sheets import public as sheet_feature
+from cubilete.framework.context import Context, Job
+from cubilete.model.errors import UserError
+from cubilete.model.lines import NO_LINES, Lines
+from cubilete.model.reply import Button, Card, File, Form, Reply
+from cubilete.model.routes import token
+from cubilete.play.journal import entries
+from cubilete.play.journal import table as table_changes
+from cubilete.sheet_data.sheet import Portable
+from cubilete.sheet_data.text_formats import to_line
+from cubilete.sheet_data.traits import Traits
+
+
+def _as_sheet(lines: Lines) -> Portable:
+    return Portable(
+        None, Traits(lines.traits), weapons=lines.weapons, saved_rolls=lines.saved_rolls
+    )
+
+
+def _token(lines: Lines) -> int:
+    return token("\n".join(map(to_line, lines.parts)))
+
+
+def _shown(ctx: Context) -> Reply:
+    words, lines = ctx.words, ctx.table.template
+    body = sheet_feature.understood(words, _as_sheet(lines).traits, lines.parts)
+    edit = (Button(words.plain("button.edit"), routes.AskTemplate()),) if ctx.may_set else ()
+    card = Card(words.say("campaign.template_title"), body or words.say("campaign.no_template"))
+    return Reply(
+        words.say("campaign.template_line"), card, (*edit, *entries.undo_button(ctx)), private=True
+    )
+
+
+async def template(job: Job, traits: str = "") -> Reply:
+    if not traits:
+        return await job.read(_shown)
+    return await _change(
+        job, None, lambda before: sheet_feature.read_changes(traits, before, job.answers).sheet
+    )
+
+
+def ask(ctx: Context, _: routes.AskTemplate) -> Form:
+    ctx.require_settings()
+    lines = ctx.table.template
+    fields = sheet_feature.boxes(
+        ctx.words, [to_line(part, ctx.words.language) for part in lines.parts]
+    )
+    return Form(
+        ctx.words.plain("campaign.template_title"), routes.TemplateGiven(_token(lines)), fields
+    )
+
+
+async def given(job: Job, to: routes.TemplateGiven, *boxes: str) -> Reply:
+    def read(before: Portable) -> Portable:
+        return (
+            sheet_feature.read_edited(text, before, job.answers).sheet
+            if text
+            else _as_sheet(NO_LINES)
+        )
+
+    text = "\n".join(boxes).strip()
+    try:
+        return await _change(job, to.before, read)
+    except UserError as error:
+        said = (job.words or job.caller.words()).mistake(error)
+        return Reply(
+            said, file=File("sheet.txt", text.encode()) if text else None, private=True, failed=True
+        )
+
+
+async def _change(job: Job, opened_on: int | None, read: Callable[[Portable], Portable]) -> Reply:
+    def current(ctx: Context) -> Lines:
+        ctx.require_settings()
+        return ctx.table.template
+
+    def write(ctx: Context) -> Reply:
+        if current(ctx) != before or opened_on not in (None, _token(before)):
+            raise UserError("campaign.changed_meanwhile")
+        table_changes.update(ctx, replace(ctx.table, template=Lines.of(after.parts)))
+        told = Reply(ctx.words.say("campaign.template_changed", who=ctx.me.name))
+        return _shown(ctx).followed_by(told if ctx.entry_id else None)
+
+    before = await job.read(current)
+    async with job.heavy():
+        after = await asyncio.to_thread(read, _as_sheet(before))
+    if after.notes:  # a template has nowhere to keep them
+        raise UserError("campaign.not_a_line", text=after.notes.splitlines()[0])
+    return await job.write(write)

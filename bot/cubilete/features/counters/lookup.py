@@ -1,0 +1,86 @@
+"""Which counter a typed name means. To a player a hidden one does not exist, so a visible one may
+share its name."""
+
+from collections.abc import Sequence
+
+from cubilete.framework.completion import MOST, Others, plainly
+from cubilete.framework.context import Context
+from cubilete.language.text import fold, split_list
+from cubilete.model.counters import Counter, kind_of
+from cubilete.model.errors import QuestionError, UserError
+from cubilete.model.reply import Choice
+from cubilete.play import ammunition, characters, wounds
+from cubilete.sheet_data.names import Names, checked_name
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import sheets
+
+
+def known(ctx: Context, sheet: Sheet) -> list[Counter]:
+    """With a full one for each gun that has not been fired yet."""
+    every = ammunition.loaded(sheets.counters_of(ctx.db, sheet.id, hidden_too=True), sheet.weapons)
+    return [counter for counter in every if ctx.is_gm or not counter.hidden]
+
+
+def named(counters: list[Counter], name: str, hidden: bool | None, *, whole: bool) -> Counter:
+    name = _as_on_sheet(counters, name)
+    names = Names((c.name, c) for c in counters if hidden in (None, c.hidden))
+    if len({counter.hidden for counter in names.exact(name)}) > 1:
+        raise UserError("track.which", name=name)
+    return names.one(name, "track.unknown", whole=whole)
+
+
+def _as_on_sheet(counters: list[Counter], name: str) -> str:
+    """`wounds` finds `heridas`, since a hit may have named it."""
+    kind = kind_of(name)
+    if kind is None or any(fold(counter.name) == fold(name) for counter in counters):
+        return name
+    return next((c.name for c in counters if kind_of(c.name) is kind), name)
+
+
+def to_set(counters: list[Counter], name: str, hidden: bool | None) -> Counter | None:
+    """The counter with this whole name, or None for a new one."""
+    name = _as_on_sheet(counters, name)
+    same = [counter for counter in counters if fold(counter.name) == fold(name)]
+    if same:
+        return named(counters, name, hidden, whole=True) if same[1:] else same[0]
+    # A new counter would be visible, and announce the value that was meant for the hidden one.
+    meant = Names((c.name, c.name) for c in counters if c.hidden).matching(name)
+    if meant and hidden is None:
+        raise UserError("track.like_hidden", name=name, hidden=meant[0])
+    return None
+
+
+def to_change(
+    ctx: Context, group: Sequence[Sheet], name: str, hidden: bool | None
+) -> list[Counter]:
+    """Each sheet's. A wound counter, or one that others in the group have, is new where missing."""
+    own = [known(ctx, sheet) for sheet in group]
+    if hidden and not ctx.is_gm:
+        raise UserError("track.unknown", name=name)
+    kinds = {
+        (fold(c.name), c.hidden): Counter(c.name, 0, None, c.hidden) for some in own for c in some
+    }
+    fitting = [counter for counter in kinds.values() if hidden in (None, counter.hidden)]
+    if kind_of(name) and not any(kind_of(c.name) is kind_of(name) for c in fitting):
+        like = Counter(checked_name(name), 0, hidden=bool(hidden))
+    else:
+        like = named(list(kinds.values()), name, hidden, whole=False)
+    return [_own(ctx, sheet, counters, like) for sheet, counters in zip(group, own, strict=True)]
+
+
+def _own(ctx: Context, sheet: Sheet, counters: list[Counter], like: Counter) -> Counter:
+    alike = [counter for counter in counters if counter.hidden == like.hidden]
+    name, kind = fold(_as_on_sheet(alike, like.name)), kind_of(like.name)
+    life = wounds.blank(ctx, sheet, kind, []).maximum if kind else None
+    new = Counter(like.name, 0, life, like.hidden)
+    return next((counter for counter in alike if fold(counter.name) == name), new)
+
+
+def complete(ctx: Context, typed: str, others: Others) -> list[Choice]:
+    whose = others.get("character", "")
+    try:
+        group = characters.several(ctx, whose)
+    except QuestionError:
+        group = [characters.find(ctx, split_list(whose)[0])]
+    names = (counter.name for sheet in group[:MOST] for counter in known(ctx, sheet))
+    return plainly(list(dict.fromkeys(names)), typed)

@@ -1,0 +1,7 @@
+"""What other features may use of counters."""
+
+from cubilete.features.counters.actions import heal
+from cubilete.features.counters.routes import Open
+from cubilete.features.counters.taps import reload_button
+
+__all__ = ["Open", "heal", "reload_button"]

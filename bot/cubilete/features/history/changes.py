@@ -1,0 +1,88 @@
+"""`/history list changes:True`: the journal, a page at a time."""
+
+from dataclasses import replace
+
+from cubilete.features.history import routes
+from cubilete.framework import questions
+from cubilete.framework.context import Context
+from cubilete.language.i18n import Words
+from cubilete.language.markup import SMALL, Markup, channel, join, moment
+from cubilete.language.text import fold
+from cubilete.model.journal import OF_A_SHEET
+from cubilete.model.reply import Button, Card, Reply
+from cubilete.play import attack_lines, parts
+from cubilete.play.journal import views, wording
+from cubilete.store import journal
+
+_PAGE = 8
+_SEARCHED = 100
+
+
+def turn_page(ctx: Context, to: routes.ChangesPage) -> Reply:
+    return replace(page(ctx, to), replaces=True)
+
+
+def page(ctx: Context, at: routes.ChangesPage) -> Reply:
+    words = ctx.words
+    search = questions.recall(ctx, routes.Search, at.search) if at.search else None
+    entries = journal.page(
+        ctx.db, ctx.table.id, _SEARCHED, before=at.before, after=at.after, user_id=at.user
+    )
+    found: list[views.Seen] = []
+    for start in range(0, len(entries), 2 * _PAGE):
+        if len(found) <= _PAGE:
+            some = views.seen(ctx, entries[start : start + 2 * _PAGE], ctx.viewer)
+            found += [one for one in some if search is None or _matches(words, search, one)]
+    shown = found[:_PAGE]
+    more = entries[-1].id if len(entries) == _SEARCHED else 0
+    onward = shown[-1].view.entry.id if found[_PAGE:] else more
+    back = shown[0].view.entry.id if shown and (at.before or at.after) else 0
+    newer, older = (onward, back) if at.after else (back, onward)
+    buttons = tuple(
+        Button(words.plain(key), to)
+        for key, to in (
+            ("button.newer", replace(at, before=0, after=newer)),
+            ("button.older", replace(at, before=older, after=0)),
+        )
+        if to.before or to.after
+    )
+    if not shown:
+        return Reply(
+            words.say("journal.none_yet" if onward else "journal.none"),
+            buttons=buttons,
+            private=True,
+        )
+    body = parts.lines(*(_entry(ctx, one) for one in (shown[::-1] if at.after else shown)))
+    card = Card(words.say("journal.title"), body, words.plain("journal.hint"))
+    return Reply(words.say("journal.count", count=len(shown)), card, buttons, private=True)
+
+
+def _matches(words: Words, search: routes.Search, seen: views.Seen) -> bool:
+    """Only against what the viewer is shown, so that a search finds no secret."""
+    text = fold(wording.lines(words, seen, 50))
+    if not all(word in text for word in fold(search.reason).split()):
+        return False
+    changes, attacks = seen.view.changes, seen.attacks.values()
+    if not search.character or any(
+        c.kind in OF_A_SHEET and c.subject == search.sheet for c in changes
+    ):
+        return True
+    names = [*(c.whose for c in changes), *(roll.character or "" for roll in attacks)]
+    names += [attack_lines.target_of(words, roll) for roll in attacks]
+    return any(search.names(name) for name in names)
+
+
+def _entry(ctx: Context, seen: views.Seen) -> Markup:
+    words, entry = ctx.words, seen.view.entry
+    what = wording.lines(words, seen, 1 if entry.undoes else 3)
+    if entry.undoes:
+        what = join([words.say("journal.redone" if entry.redo else "journal.undone"), what], " ")
+    taken_back = not entry.undoes and any(change.undone_by for change in seen.view.changes)
+    here = entry.channel_id == ctx.channel or (entry.private_thread and not ctx.is_gm)
+    details = [
+        wording.author(words, seen),
+        moment(entry.time),
+        None if here else channel(entry.channel_id),
+        words.say("hit.undone") if taken_back else None,
+    ]
+    return parts.lines(what, Markup(f"{SMALL}{join(details)}"))

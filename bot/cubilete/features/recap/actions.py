@@ -1,0 +1,141 @@
+"""Which entries and rolls a recap covers, and its pages."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+from heapq import merge
+from itertools import islice, takewhile
+
+from cubilete.features.recap import cards
+from cubilete.framework.context import Context
+from cubilete.framework.pages import paged
+from cubilete.language.markup import Markup, moment
+from cubilete.model.journal import Entry, Kind
+from cubilete.model.reply import Button, Card, Reply, whisper
+from cubilete.model.routes import Route
+from cubilete.model.tables import ANYONE, Viewer
+from cubilete.model.turns import TurnOrder
+from cubilete.model.views import RollView
+from cubilete.play import parts
+from cubilete.play.journal import views
+from cubilete.store import journal, rolls, turns
+
+_PAUSE = timedelta(hours=6)
+_AT_ONCE = 100
+_MOST = 1_500
+_LINES_ON_A_PAGE = 16
+_LINES_OF_A_FIGHT = 12
+
+
+class Page(Route, name="recap.page"):
+    days: int
+    public: int
+    page: int
+
+
+class Post(Route, name="recap.post"):
+    days: int
+
+
+def recap(ctx: Context, days: int = 0) -> Reply:
+    return _card(ctx, Page(days, 0, 0))
+
+
+def turn_page(ctx: Context, to: Page) -> Reply:
+    return replace(_card(ctx, to), replaces=True)
+
+
+def post(ctx: Context, to: Post) -> Reply:
+    return _card(ctx, Page(to.days, 1, 0))
+
+
+def _card(ctx: Context, at: Page) -> Reply:
+    words, viewer = ctx.words, ANYONE if at.public else ctx.viewer
+    events = merge(_entries(ctx, viewer), _rolls(ctx, viewer), key=_time, reverse=True)
+    if at.days:
+        told = list(
+            islice(takewhile(lambda e: ctx.now - _time(e) <= timedelta(at.days), events), _MOST)
+        )
+    else:
+        told = list(islice(_until_a_pause(events), _MOST))
+    order = turns.get(ctx.db, ctx.channel)
+    running = (
+        cards.Fight([t.name for t in order.turns if not t.only_round], order.round, None)
+        if order
+        else None
+    )
+    if not (lines := _story(ctx, told, running)):
+        return whisper(words.say("recap.nothing"))
+    if len(told) == _MOST:
+        lines.append(words.say("recap.cut", count=_MOST))
+    shown, buttons, footer = paged(
+        words, lines, at.page, _LINES_ON_A_PAGE, partial(Page, at.days, at.public)
+    )
+    if not at.public:
+        buttons += (Button(words.plain("button.post"), Post(at.days), primary=True),)
+    text = words.say("recap.since", when=moment(_time(told[-1]) if told else ctx.now))
+    return Reply(
+        text,
+        Card(words.say("recap.title"), parts.lines(*shown), footer),
+        buttons,
+        private=not at.public,
+    )
+
+
+Event = views.Seen | RollView
+
+
+def _time(event: Event) -> datetime:
+    return event.view.entry.time if isinstance(event, views.Seen) else event.time
+
+
+def _until_a_pause(events: Iterator[Event]) -> Iterator[Event]:
+    later = None
+    for event in events:
+        if later and later - _time(event) >= _PAUSE:
+            return
+        later = _time(event)
+        yield event
+
+
+def _entries(
+    ctx: Context, viewer: Viewer, wanted: Callable[[Entry], bool] = bool
+) -> Iterator[Event]:
+    """Newest first, for as long as they are `wanted`."""
+    before = 0
+    while found := list(
+        takewhile(wanted, journal.page(ctx.db, ctx.table.id, _AT_ONCE, before=before))
+    ):
+        yield from views.seen(ctx, [entry for entry in found if not entry.undoes], viewer)
+        before = found[-1].id
+
+
+def _rolls(ctx: Context, viewer: Viewer) -> Iterator[RollView]:
+    before = None
+    while found := rolls.page(ctx.db, ctx.channel, viewer, _AT_ONCE, before=before):
+        yield from found
+        before = found[-1].number
+
+
+def _story(ctx: Context, events: list[Event], running: cards.Fight | None) -> list[Markup]:
+    entries = [event.view for event in reversed(events) if isinstance(event, views.Seen)]
+    made = [event for event in reversed(events) if not isinstance(event, views.Seen)]
+    return cards.story(ctx.words, entries, made, running)
+
+
+def of_fight(ctx: Context, order: TurnOrder) -> Markup:
+    """For the card that ends it, as a player would see it. Its end is in the journal already."""
+    ended = journal.latest(ctx.db, ctx.channel, Kind.FIGHT)
+    began = ended and journal.latest(ctx.db, ctx.channel, Kind.FIGHT, before=ended.id)
+    since = began.entry_id if began else ctx.entry_id or 0
+    entries = islice(_entries(ctx, ANYONE, lambda entry: entry.id >= since), _MOST)
+    made = islice(
+        takewhile(lambda roll: roll.number > order.quiet_until, _rolls(ctx, ANYONE)), _MOST
+    )
+    here = [
+        e for e in entries if isinstance(e, views.Seen) and e.view.entry.channel_id == ctx.channel
+    ]
+    lines = _story(ctx, [*here, *made], None)
+    more = ctx.words.say("recap.more") if lines[_LINES_OF_A_FIGHT:] else None
+    return parts.lines(*lines[:_LINES_OF_A_FIGHT], more)

@@ -1,0 +1,121 @@
+"""A recap's lines: the fights, what changed for each character, and the rolls worth telling."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cubilete.language.i18n import Words
+from cubilete.language.markup import Markup, bold, join
+from cubilete.language.text import fold, shorten, signed
+from cubilete.model.counters import BLOWS, WOUNDS, kind_of
+from cubilete.model.journal import Change, Kind, Told
+from cubilete.model.rolls import DICE
+from cubilete.model.views import VEIL, EntryView, RollView
+from cubilete.play import attack_lines, parts
+from cubilete.play.journal.order import FELL
+from cubilete.play.journal.wording import from_to
+from cubilete_rules import Outcome
+
+_THINGS = 8
+
+
+class Fight(NamedTuple):
+    who: list[str]
+    rounds: int
+    fallen: list[str] | None
+    """None while it goes on."""
+
+
+def story(
+    words: Words, entries: Sequence[EntryView], rolls: Sequence[RollView], running: Fight | None
+) -> list[Markup]:
+    """Both oldest first. What was undone never happened."""
+    standing = [[c for c in entry.changes if not c.undone_by] for entry in entries]
+    fights = [*filter(None, map(_fight, standing)), *([running] if running else [])]
+    extreme = [roll for roll in rolls if roll.outcome in (Outcome.CRITICAL, Outcome.FUMBLE)]
+    # Dice that the rules rolled have a reason that nobody typed.
+    reasoned = [
+        r for r in rolls if r.reason and r not in extreme and (r.attempt.system != DICE or r.recipe)
+    ]
+    sections = {
+        "recap.fights": [line for fight in fights for line in _fight_lines(words, fight)],
+        "recap.characters": list(_characters(words, [c for changes in standing for c in changes])),
+        "recap.extremes": [_roll(words, roll) for roll in extreme],
+        "recap.reasons": [_roll(words, roll) for roll in reasoned],
+    }
+    return [
+        line for key, lines in sections.items() if lines for line in (bold(words.say(key)), *lines)
+    ]
+
+
+def _fight(changes: Sequence[Change]) -> Fight | None:
+    ends = [c.told[0].before for c in changes if c.kind is Kind.FIGHT and c.told[0].before]
+    places = [change for change in changes if change.kind is Kind.PLACE and change.told]
+    who = list(dict.fromkeys(place.whose for place in places))
+    fallen = list(dict.fromkeys(place.whose for place in places if place.told[0].what == FELL))
+    return Fight(who, int(ends[0]), fallen) if ends else None
+
+
+def _fight_lines(words: Words, fight: Fight) -> Iterator[Markup]:
+    key = "recap.running" if fight.fallen is None else "recap.fight"
+    yield words.say(key, who=shorten(", ".join(fight.who), 200), count=fight.rounds)
+    if fight.fallen:
+        yield words.say(
+            "recap.fell", who=shorten(", ".join(fight.fallen), 200), count=len(fight.fallen)
+        )
+
+
+def _characters(words: Words, changes: Sequence[Change]) -> Iterator[Markup]:
+    """A fight's passing combatants are told with their fight."""
+    by_sheet: dict[int, list[Change]] = {}
+    for change in changes:
+        if change.kind in (Kind.SHEET, Kind.LINES, Kind.CONDITION, Kind.COUNTER) and change.told:
+            by_sheet.setdefault(change.subject, []).append(change)
+    for own in by_sheet.values():
+        presence = [change for change in own if change.kind is Kind.SHEET]
+        deleted = presence and presence[-1].told[0].after is None
+        things = [words.say("journal.deleted")] if deleted else [*_counted(own), *_rewritten(own)]
+        if things and (own[-1].player_id or not presence):
+            rest = "…" if things[_THINGS:] else None
+            yield join([own[-1].whose, join([*things[:_THINGS], rest], ", ")], ": ")
+
+
+def _counted(changes: Sequence[Change]) -> list[Markup]:
+    net: dict[str, int] = {}
+    for change in (change for change in changes if change.kind is Kind.COUNTER):
+        told = change.told[0]
+        name = told.what + " 🔒" * (VEIL in (told.after or ""))
+        net[name] = net.get(name, 0) + change.moved
+    wounds = [moved for name, moved in net.items() if kind_of(name) is WOUNDS]
+    return [
+        join([name, signed(moved, plus=True)], " ")
+        for name, moved in net.items()
+        if moved and not (kind_of(name) is BLOWS and moved in wounds)
+    ]
+
+
+def _rewritten(changes: Sequence[Change]) -> list[Markup]:
+    net: dict[tuple[Kind, str], Told] = {}
+    for change in (change for change in changes if change.kind in (Kind.LINES, Kind.CONDITION)):
+        for told in change.told:
+            first = net.get((change.kind, fold(told.what)), told)
+            ends = first.before, told.after
+            if change.kind is Kind.CONDITION:  # only whether they have it
+                ends = first.before and "", told.after and ""
+            net[change.kind, fold(told.what)] = Told(told.what, *ends)
+    return [
+        from_to(told) for told in net.values() if told.before != told.after and told.what != VEIL
+    ]
+
+
+def _roll(words: Words, roll: RollView) -> Markup:
+    symbol = parts.SYMBOLS[roll.outcome] if roll.outcome else "🎲"
+    what = (
+        attack_lines.brief(words, roll)
+        if roll.attack
+        else join([parts.name_of(words, roll), roll.attempt.value.label.partition(" + ")[0]])
+    )
+    total = signed(roll.total) if roll.total is not None and not roll.outcome else None
+    hidden = VEIL if roll.hidden else None
+    return join(
+        [join([symbol, what], " "), total, parts.quoted(words, shorten(roll.reason, 60)), hidden]
+    )

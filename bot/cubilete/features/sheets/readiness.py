@@ -1,0 +1,73 @@
+"""What a sheet lacks for a fight, with a button that fills in each thing."""
+
+from dataclasses import replace
+
+from cubilete.features.attacks import public as attacks
+from cubilete.features.sheets import routes, storage
+from cubilete.framework.context import Context
+from cubilete.framework.forms import offering_again
+from cubilete.language.text import clean
+from cubilete.model.lines import Trait
+from cubilete.model.reply import Button, Field, Form, Reply, whisper
+from cubilete.play import characters, parts, wounds
+from cubilete.play.journal import sheets as sheet_changes
+from cubilete.sheet_data import template
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.sheet_data.traits import Traits
+from cubilete.sheet_data.values import read_value
+
+NUMBERS = ("life", "dodge", "initiative")
+"""Each is a key under `sheet.`, whose word is the trait's name. A route holds its position."""
+
+
+def lacking(ctx: Context, sheet: Sheet) -> list[str]:
+    has = (
+        wounds.life(ctx.table, sheet),
+        wounds.trait_called(sheet, wounds.DODGE),
+        wounds.trait_called(sheet, wounds.INITIATIVE),
+    )
+    return [number for number, found in zip(NUMBERS, has, strict=True) if not found]
+
+
+def offered(ctx: Context, reply: Reply, sheet_id: int) -> Reply:
+    words, sheet = ctx.words, characters.by_id(ctx, sheet_id)
+    buttons = [
+        Button(words.plain(f"sheet.{number}"), routes.AskNumber(sheet.id, NUMBERS.index(number)))
+        for number in lacking(ctx, sheet)
+    ]
+    if not attacks.weapons_of(sheet):
+        buttons.append(Button(words.plain("form.weapon"), attacks.AskWeapon(sheet.id)))
+    if not buttons:
+        return reply
+    note = words.say("sheet.lacks", things=[button.label.lower() for button in buttons])
+    shown = (replace(b, label=f"+ {b.label}", new_row=not at) for at, b in enumerate(buttons))
+    return replace(reply, text=parts.lines(reply.text, note)).with_buttons(*shown)
+
+
+def ask(ctx: Context, to: routes.AskNumber) -> Form:
+    sheet = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
+    field = Field(ctx.words.plain(f"sheet.{NUMBERS[to.which]}"), hint="12")
+    return Form(sheet.name, routes.NumberGiven(to.sheet, to.which), (field,))
+
+
+def given(ctx: Context, to: routes.NumberGiven, typed: str) -> Reply:
+    sheet = characters.controlled(ctx, characters.by_id(ctx, to.sheet))
+    with offering_again(ctx.words, routes.AskNumber(to.sheet, to.which)):
+        number = read_value(clean(typed), characters.scope(ctx, sheet, npcs=False)).number
+        set_traits(ctx, sheet, [Trait(ctx.words.plain(f"sheet.{NUMBERS[to.which]}"), number)])
+    saved = offered(ctx, whisper(ctx.words.say("sheet.updated", name=sheet.name)), sheet.id)
+    return storage.noted(ctx, sheet, saved)
+
+
+def set_traits(ctx: Context, sheet: Sheet, traits: list[Trait]) -> None:
+    """For numbers from a form's fields, which need no reading."""
+    every = {trait.name: trait for trait in sheet.traits if not trait.inherited}
+    for trait in traits:
+        name = sheet.traits.exact(trait.name) or trait.name
+        every[name] = replace(trait, name=name)
+    after = template.filled(
+        replace(sheet.portable(), traits=Traits(every.values())), ctx.table.template
+    )
+    sheet_changes.rewrite(
+        ctx, [sheet_changes.revision(sheet, replace(after, traits=after.traits.checked()))]
+    )

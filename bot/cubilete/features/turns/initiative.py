@@ -1,0 +1,42 @@
+"""Working out where someone goes in the order."""
+
+from cubilete.features.turns.cards import PLACE_OF
+from cubilete.framework.context import Context
+from cubilete.model.errors import UnknownTraitError
+from cubilete.model.turns import Turn, TurnOrder
+from cubilete.play import characters, wounds
+from cubilete.play.attempts import keep_dice, on_their_behalf, read_number, traits_used
+from cubilete.sheet_data.sheet import Sheet
+
+
+def place(ctx: Context, order: TurnOrder, name: str, sheet: Sheet | None, value: str = "") -> Turn:
+    """By `value`, or else by what the fight is ordered by."""
+    hidden = bool(sheet and sheet.npc and ctx.is_gm)  # with no GM, an extra is nobody's secret
+    own = sheet if sheet and (hidden or not sheet.npc) else None
+    number, secret = _read(ctx, value or order.by, own, sheet, hidden=hidden)
+    by_initiative = own and own.traits.exact(order.by) == wounds.trait_called(
+        own, wounds.INITIATIVE
+    )
+    second = order.tie or (own and by_initiative and wounds.trait_called(own, wounds.TIEBREAK))
+    try:
+        tie, secret_tie = _read(ctx, second, own, sheet, hidden=hidden) if second else (None, False)
+    except UnknownTraitError:
+        tie, secret_tie = None, False
+    sheet_id, user_id = (sheet.id, sheet.owner_id) if sheet else (None, None)
+    return Turn(name, number, tie, sheet_id, user_id, hidden or secret or secret_tie)
+
+
+def _read(
+    ctx: Context, text: str, own: Sheet | None, holder: Sheet | None, *, hidden: bool
+) -> tuple[int, bool]:
+    """The number, and whether it comes from an NPC. Only a condition that names one of the traits
+    used changes it."""
+    amount, throw = read_number(ctx, text, characters.scope(ctx, own))
+    if throw:
+        reason, unseen = ctx.words.plain("turns.initiative"), hidden or amount.secret
+        keep_dice(ctx, holder, amount, throw, reason, unseen=unseen, **on_their_behalf(holder))
+    if throw and throw.outcome in PLACE_OF:
+        return PLACE_OF[throw.outcome], amount.secret
+    used = traits_used(own, amount) if own else set()
+    penalty = sum(c.penalty for c in (own.conditions if own else ()) if used & set(c.only))
+    return (amount.total or 0) - penalty, amount.secret

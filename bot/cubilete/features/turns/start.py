@@ -1,0 +1,127 @@
+"""`/turns start` and `/turns end`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cubilete.features.recap import public as recap
+from cubilete.features.turns import board, groups, initiative, rounds
+from cubilete.framework.context import Context
+from cubilete.language.markup import Markup, join
+from cubilete.language.text import split_list
+from cubilete.model import limits
+from cubilete.model.counters import kind_of
+from cubilete.model.errors import UnknownTraitError, UserError
+from cubilete.model.reply import Card, Reply, whisper
+from cubilete.model.tables import ANYONE, Mentions, Person
+from cubilete.model.turns import Turn, TurnOrder
+from cubilete.play import characters, parts, wounds
+from cubilete.play.journal import entries
+from cubilete.play.journal import order as order_changes
+from cubilete.play.journal import sheets as sheet_changes
+from cubilete.play.standing import standings
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import sheets, tables, turns
+from cubilete_rules.fights import Health
+
+
+def start(
+    ctx: Context, by: str, tie: str = "", npcs: str = "", who: Mentions | None = None
+) -> Reply:
+    _check_may_start(ctx)
+    joining: list[Sheet] = []
+    for entry in filter(None, split_list(npcs)):
+        seated = {sheet.id for sheet in joining}
+        joining += groups.from_sheet(ctx, seated, entry) or [characters.find(ctx, entry)]
+    return begin(ctx, by, tie, joining, characters.mentioned(ctx, who))
+
+
+def _check_may_start(ctx: Context) -> None:
+    ctx.require_director()
+    if turns.get(ctx.db, ctx.channel):
+        raise UserError("turns.already_running")
+
+
+def begin(
+    ctx: Context, by: str, tie: str, joining: Sequence[Sheet], chosen: Sequence[Person] = ()
+) -> Reply:
+    """With the `chosen` players, or else everyone at the table."""
+    _check_may_start(ctx)
+    order, notes = TurnOrder(channel_id=ctx.channel, by=by, tie=tie), []
+    players, room = list(chosen or characters.players(ctx)), limits.TURN_ENTRIES - len(joining)
+    if len(players) > room and not chosen:
+        present = characters.lately(ctx)
+        players = [player for player in players if player.id in present][: max(room, 0)]
+        notes.append(ctx.words.say("turns.crowded"))
+    places, left_out = _of_players(ctx, order, players)
+    seated = {place.sheet_id for place in places}
+    places += [initiative.place(ctx, order, s.name, s) for s in joining if s.id not in seated]
+    if left_out and not places:
+        raise next(iter(left_out.values()))
+    if len(places) > limits.TURN_ENTRIES:
+        raise UserError("turns.too_many", limit=limits.TURN_ENTRIES)
+    if tie and places and all(place.tie is None for place in places):
+        raise UserError("turns.unknown_tie", name=tie)
+    if left_out:
+        notes.append(ctx.words.say("turns.left_out", names=list(left_out), count=len(left_out)))
+    order = order.placed(replace(place, id=id_) for id_, place in enumerate(places, start=1))
+    passage = rounds.Passage(ctx)
+    order = replace(passage.begun(order, 1), quiet_until=tables.note_channel(ctx.db, ctx.place))
+    reply = board.board(
+        ctx, rounds.saved(ctx, None, order), ANYONE, *notes, *passage.notes, ping=True
+    )
+    return reply.followed_by(lifeless(ctx, joining))
+
+
+def _of_players(
+    ctx: Context, order: TurnOrder, players: Sequence[Person]
+) -> tuple[list[Turn], dict[str, UserError]]:
+    places, left_out = [], dict[str, UserError]()
+    for player in players:
+        try:
+            place = initiative.place(ctx, order, player.name, characters.active(ctx, player.id))
+        except UnknownTraitError as error:
+            left_out[player.name] = error
+        else:
+            places.append(replace(place, user_id=player.id))
+    return places, left_out
+
+
+def lifeless(ctx: Context, joining: Sequence[Sheet]) -> Reply | None:
+    """Tells a GM of the NPCs' sheets that would never fall, since no card of the players' can."""
+    written = [sheet for sheet in joining if sheet.npc and sheet.traits and ctx.is_gm]
+    seen = standings(ctx, written, ctx.viewer)
+    names = [
+        sheet.name
+        for sheet in written
+        if not wounds.life(ctx.table, sheet)
+        and not any(kind_of(gauge.name) and gauge.maximum for gauge in seen[sheet.id].gauges)
+    ]
+    return whisper(ctx.words.say("hit.never_falls", name=names[0])) if names else None
+
+
+def end(ctx: Context) -> Reply:
+    """Timed conditions end with it, and the members of its groups go."""
+    ctx.require_director()
+    words, order = ctx.words, rounds.running(ctx)
+    present = list(rounds.combatants(ctx, order, away_too=True).values())
+    seen = standings(ctx, present, ANYONE)
+    fallen = {sheet.id for sheet in present if seen[sheet.id].health is Health.DOWN}
+    order_changes.update(ctx, order, None, fallen=fallen)
+    story = recap.of_fight(ctx, order)
+    staying = [_lasting(ctx, sheet) for sheet in present if not sheet.fight]
+    members = [s.id for s in sheets.listing(ctx.db, ctx.table.id, fight=ctx.channel) if s.fight]
+    sheet_changes.delete(ctx, characters.in_order(ctx, members))
+    lasting = words.say("turns.lasting", conditions=join(staying, "; ")) if any(staying) else None
+    card = Card(words.say("turns.over_title"), parts.paragraphs(story, lasting))
+    text = words.say("turns.ended", count=order.round)
+    return Reply(text, card if card.body else None, entries.undo_button(ctx))
+
+
+def _lasting(ctx: Context, sheet: Sheet) -> Markup | None:
+    """Ends its timed conditions, and names the rest."""
+    for condition in [c for c in sheet.conditions if c.turns or c.actions]:
+        sheet = sheet_changes.set_condition(
+            ctx, sheet, condition.name, None, named=True, passing=True
+        )
+    names = join((condition.name for condition in sheet.conditions), ", ")
+    return join([sheet.name, names], ": ") if names else None

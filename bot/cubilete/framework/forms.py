@@ -1,0 +1,34 @@
+"""Pieces of forms that several features share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from cubilete.framework.completion import MOST
+from cubilete.language.i18n import Words
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Button, Choice, Field
+from cubilete.model.routes import Route
+
+
+def picker(words: Words, key: str, choices: Sequence[Choice], first: str = "", **how: Any) -> Field:
+    """As many choices as fit, and it says so if that is not all. A lone one is picked already."""
+    label, shown = words.plain(key), tuple(choices[:MOST])
+    if choices[MOST:]:
+        label = words.plain("form.some_choices", label=label, shown=MOST, all=len(choices))
+    lone = not shown[1:] and how.get("required", True)
+    return Field(label, shown[0].value if lone else first, choices=shown, **how)
+
+
+def picked_ids(value: str) -> list[int]:
+    return [int(pick) for pick in value.split() if pick.isdecimal()]
+
+
+@contextmanager
+def offering_again(words: Words, to: Route) -> Iterator[None]:
+    """A mistake in a form comes with a button that opens it again."""
+    try:
+        yield
+    except UserError as error:
+        again = Button(words.plain("button.fix"), to, primary=True)
+        raise error.offering(*error.buttons or [again]) from None

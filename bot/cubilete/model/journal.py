@@ -1,0 +1,152 @@
+"""The journal: one entry for each command or press that changed a table, and its changes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from cubilete.model.attacks import Attack
+from cubilete.model.conditions import Condition, NamedCondition
+from cubilete.model.counters import Counter, Step
+from cubilete.model.lines import Lines
+from cubilete.model.rolls import Adjustment, Attempt
+from cubilete.model.tables import Owner
+from cubilete.model.turns import Progress, Turn
+
+
+class Kind(StrEnum):
+    SHEET = "sheet"
+    NAME = "name"
+    OWNER = "owner"
+    NOTES = "notes"
+    ORIGINAL = "original"  # the sheet that a member of a group follows
+    LINES = "lines"
+    CONDITION = "condition"
+    COUNTER = "counter"
+
+    ACTIVE = "active"
+    SETTING = "setting"
+    DAMAGE = "damage"
+    TEMPLATE = "template"
+    NAMED = "named"  # a condition that the table remembers
+    GM = "gm"
+    CHANNELS = "channels"  # joining, leaving and separating
+
+    FIGHT = "fight"
+    PLACE = "place"
+    TURN = "turn"
+
+    HIT = "hit"
+    CORRECTION = "correction"
+
+
+OF_A_SHEET = (
+    *(Kind.SHEET, Kind.NAME, Kind.OWNER, Kind.NOTES, Kind.ORIGINAL),
+    *(Kind.LINES, Kind.CONDITION, Kind.COUNTER),
+)
+OF_A_TABLE = (
+    *(Kind.ACTIVE, Kind.SETTING, Kind.DAMAGE, Kind.TEMPLATE),
+    *(Kind.NAMED, Kind.GM, Kind.CHANNELS),
+)
+OF_A_FIGHT = (Kind.FIGHT, Kind.PLACE, Kind.TURN)
+OF_AN_ATTACK = (Kind.HIT, Kind.CORRECTION)
+
+
+class Sight(StrEnum):
+    """Who could see a change, beside the GMs."""
+
+    ALL = "all"
+    NAMES = "names"  # everyone, but without its numbers
+    OWNER = "owner"
+    NOBODY = "nobody"
+
+
+@dataclass(frozen=True, slots=True)
+class Grading:
+    """The parts of an attack's roll that a correction rewrites."""
+
+    attempt: Attempt
+    attack: Attack
+    adjustments: tuple[Adjustment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """One thing as it stood. Only the fields that its kind uses are set."""
+
+    text: str | None = None
+    number: int | None = None
+    owner: Owner | None = None
+    lines: Lines | None = None
+    positions: tuple[int, ...] = ()
+    """Where each of `lines` stood on its sheet."""
+    condition: Condition | None = None
+    named: NamedCondition | None = None
+    counter: Counter | None = None
+    terms: tuple[str, str] | None = None
+    """What a fight is ordered by, and what breaks its ties."""
+    place: Turn | None = None
+    progress: Progress | None = None
+    grading: Grading | None = None
+
+
+NOTHING = State()
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """What a change keeps for as long as it can be undone."""
+
+    before: State = NOTHING
+    after: State = NOTHING
+    step: Step | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    """What a change keeps for good, in no language. None is a thing that was not there."""
+
+    what: str = ""
+    before: str | None = None
+    after: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: Kind
+    subject: int
+    """The id of a sheet, of a table, or of the channel of a fight or an attack."""
+    key: str = ""
+    """Which of the subject's things of this kind."""
+    told: tuple[Told, ...] = ()
+    held: Held | None = None
+    whose: str = ""
+    """The character's name at the time."""
+    player_id: int | None = None
+    sight: Sight = Sight.ALL
+    guarded: bool = False
+    """Only a GM could make the opposite change."""
+    passing: bool = False
+    """The passing of the turn did it."""
+    roll: int | None = None
+    """The attack that it belongs to. A counter's change then follows that attack's hit."""
+    moved: int = 0
+    """How far it moves its counter, now that others have been undone."""
+    undone_by: int | None = None
+    channel_id: int = 0
+    entry_id: int = 0
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    table_id: int
+    channel_id: int
+    time: datetime
+    user_id: int | None
+    user_name: str
+    private_thread: bool = False
+    announced: bool = True
+    undoes: int | None = None
+    redo: bool = False
+    """It took back the undoing of the entry `undoes`."""
+    id: int = 0

@@ -1,0 +1,190 @@
+"""Changing characters' counters and conditions, and saying so to whoever may see.
+
+A player's change to someone else's character waits for an Apply, as a hit does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cubilete.framework import questions
+from cubilete.framework.context import Context
+from cubilete.language.markup import Markup, bold, join
+from cubilete.language.text import fold
+from cubilete.model.conditions import Condition
+from cubilete.model.counters import Counter, Step
+from cubilete.model.errors import UserError
+from cubilete.model.reply import Button, Reply, whisper
+from cubilete.model.routes import Draft, Route
+from cubilete.model.tables import ANYONE, Person, Viewer
+from cubilete.play import calls, characters, parts
+from cubilete.play.journal import counters as counter_changes
+from cubilete.play.journal import entries
+from cubilete.play.journal import sheets as sheet_changes
+from cubilete.play.standing import standings
+from cubilete.play.state_lines import condition_text, gauge_line
+from cubilete.sheet_data import native
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import drafts, sheets, turns
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """What is to happen to one character, with any dice already rolled."""
+
+    sheet: int
+    steps: tuple[tuple[Counter, Step], ...] = ()
+    condition: str = ""
+    becomes: Condition | None = None
+    """None removes the `condition`."""
+    note: str = ""
+    """As markup."""
+    secret: bool = False
+    """The amount came from an NPC."""
+    announced: bool = False
+    """It is told even if it moves only hidden counters, since silence would give them away."""
+
+
+class Offer(Draft, kind="offer"):
+    by: Person
+    effect: Effect
+
+
+class Accept(Route, name="offer.apply"):
+    draft: int
+
+
+class Decline(Route, name="offer.decline"):
+    draft: int
+
+
+def carry_out(ctx: Context, effects: Sequence[Effect]) -> Reply:
+    group = {sheet.id: sheet for sheet in characters.in_order(ctx, [e.sheet for e in effects])}
+    now = [effect for effect in effects if _may(ctx, group[effect.sheet], effect)]
+    offers = [_offer(ctx, group[effect.sheet], effect) for effect in effects if effect not in now]
+    first, *rest = ([_done(ctx, now, group)] if now else []) + offers
+    for reply in rest:
+        first = first.followed_by(reply)
+    return first
+
+
+def _gms_own(ctx: Context, sheet: Sheet, effect: Effect) -> bool:
+    given = (c.by_gm for c in sheet.conditions if fold(c.name) == fold(effect.condition))
+    return any(given) and bool(ctx.gms)
+
+
+def _may(ctx: Context, sheet: Sheet, effect: Effect) -> bool:
+    return ctx.is_gm or (sheet.owner_id == ctx.me.id and not _gms_own(ctx, sheet, effect))
+
+
+def _done(ctx: Context, effects: Sequence[Effect], group: dict[int, Sheet], by: str = "") -> Reply:
+    """Public only if the channel's view holds it all."""
+    order = turns.get(ctx.db, ctx.channel) if any(e.condition for e in effects) else None
+    fighting = {turn.sheet_id for turn in order.turns} if order else set()
+    changed = {e.sheet: _apply(ctx, group[e.sheet], e, named=e.sheet in fighting) for e in effects}
+    after = characters.in_order(ctx, list(changed))
+
+    def lines(shown: Sequence[Effect], viewer: Viewer) -> Markup:
+        seen = standings(ctx, after, viewer)
+        return parts.lines(
+            *(
+                parts.lines(
+                    _heading(ctx, group[e.sheet], e, seen[e.sheet].conditions, viewer, by),
+                    *(gauge_line(g) for g in seen[e.sheet].gauges if g.id in changed[e.sheet]),
+                )
+                for e in shown
+            )
+        )
+
+    unseen = [e for e in effects if group[e.sheet].npc or e.secret or _all_hidden(e)]
+    undo = entries.undo_button(ctx)
+    if not unseen:
+        return Reply(lines(effects, ANYONE), buttons=undo)
+    named = [e for e in effects if e.condition and (e not in unseen or e.sheet in fighting)]
+    private = replace(whisper(lines(effects, ctx.viewer)), buttons=undo)
+    return private.followed_by(Reply(lines(named, ANYONE)) if named else None)
+
+
+def _all_hidden(effect: Effect) -> bool:
+    def hidden(counter: Counter, step: Step) -> bool:
+        return counter.hidden if step.hidden is None else step.hidden
+
+    return (
+        bool(effect.steps) and not effect.announced and all(hidden(*pair) for pair in effect.steps)
+    )
+
+
+def _apply(ctx: Context, sheet: Sheet, effect: Effect, *, named: bool) -> set[int | None]:
+    """The ids of the counters that it moved."""
+    if effect.condition:
+        sheet_changes.set_condition(ctx, sheet, effect.condition, effect.becomes, named=named)
+    moved = set()
+    for planned, step in effect.steps:
+        # As it is now, since an offer may have waited.
+        own = sheets.counters_of(ctx.db, sheet.id, hidden_too=True)
+        same = (c for c in own if (fold(c.name), c.hidden) == (fold(planned.name), planned.hidden))
+        counter = next(same, planned)
+        if counter.id and counter not in own:
+            raise UserError("error.gone")
+        if (after := step.on(counter)) and (counter.id is None or after.hidden != counter.hidden):
+            native.check_room([*(c for c in own if c is not counter), after], sheet.weapons)
+        only_shown = counter.id and step == Step()
+        moved.add(counter.id if only_shown else counter_changes.take(ctx, sheet, counter, step).id)
+    return moved
+
+
+def _heading(
+    ctx: Context, sheet: Sheet, effect: Effect, seen: Sequence[Condition], viewer: Viewer, by: str
+) -> Markup:
+    words = ctx.words
+    note = Markup(effect.note) if viewer.is_gm or not sheet.npc else None
+    shown = [condition_text(words, c) for c in seen if fold(c.name) == fold(effect.condition)]
+    if effect.condition and not shown:
+        shown = [words.say("condition.removed", condition=effect.condition)]
+    by_gm = words.say("track.by_gm") if characters.someone_elses(ctx, sheet) else None
+    return join([bold(sheet.name), *shown, note, words.say("offer.by", who=by) if by else by_gm])
+
+
+def _offer(ctx: Context, sheet: Sheet, effect: Effect) -> Reply:
+    if sheet.owner_id is None:
+        characters.controlled(ctx, sheet)
+    calls.check_room(ctx)
+    entries.warn_once(ctx)
+    words, draft_id = ctx.words, questions.keep(ctx, Offer(ctx.me, effect))
+    seen = [effect.becomes] if effect.becomes else []
+    what = _heading(ctx, replace(sheet, owner_id=ctx.me.id), effect, seen, ANYONE, "")
+    counted = join((counter.name for counter, _ in effect.steps if not counter.hidden), ", ")
+    for_gm = _gms_own(ctx, sheet, effect)
+    text = words.say(
+        "offer.waits_for_gm" if for_gm else "offer.waits",
+        who=ctx.me.name,
+        what=join([what, counted]),
+    )
+    buttons = (
+        Button(words.plain("button.apply"), Accept(draft_id), primary=True),
+        Button(words.plain("button.decline"), Decline(draft_id)),
+    )
+    return calls.pinging(
+        ctx, Reply(text, buttons=buttons), *(ctx.gms if for_gm else [sheet.owner_id])
+    )
+
+
+def _taken(ctx: Context, draft_id: int) -> tuple[Offer, Sheet]:
+    offer = questions.posted(ctx, Offer, draft_id)
+    drafts.remove(ctx.db, draft_id)
+    return offer, characters.by_id(ctx, offer.effect.sheet)
+
+
+def accept(ctx: Context, to: Accept) -> Reply:
+    offer, sheet = _taken(ctx, to.draft)
+    if not _may(ctx, sheet, offer.effect):
+        raise UserError(
+            "condition.gms_own" if _gms_own(ctx, sheet, offer.effect) else "hit.not_yours"
+        )
+    return replace(_done(ctx, [offer.effect], {sheet.id: sheet}, offer.by.name), replaces=True)
+
+
+def decline(ctx: Context, to: Decline) -> Reply:
+    offer, sheet = _taken(ctx, to.draft)
+    if not (characters.controls(ctx, sheet) or offer.by.id == ctx.me.id):
+        raise UserError("hit.not_yours")
+    return Reply(ctx.words.say("offer.declined", who=ctx.me.name, name=sheet.name), replaces=True)

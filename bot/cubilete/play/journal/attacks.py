@@ -1,0 +1,123 @@
+"""Changes to attacks. A hit's wounds are never changed by themselves: they follow the hit."""
+
+from dataclasses import replace
+
+from cubilete.framework.context import Context
+from cubilete.model.attacks import Landing
+from cubilete.model.errors import UserError
+from cubilete.model.journal import Change, Grading, Held, Kind, State, Told
+from cubilete.model.rolls import Roll
+from cubilete.play import verdicts, wounds
+from cubilete.play.journal import counters
+from cubilete.play.journal.entries import BlockedError, record
+from cubilete.sheet_data.sheet import Sheet
+from cubilete.store import journal, rolls, sheets
+from cubilete.systems import SYSTEMS
+from cubilete_rules import ScriptedDie
+
+
+def struck(ctx: Context, roll: Roll, target: Sheet) -> None:
+    """For an attack that has just been stored. A miss changes nothing but ammunition."""
+    assert roll.attack
+    if hit := roll.attack.hit:
+        _note(ctx, Kind.HIT, roll, Held(State(text=Landing.UNDONE), State(text=hit.landing)))
+        _wound(ctx, roll, target)
+    elif roll.attack.spent_ammo:  # so that its card can find the entry
+        record(
+            ctx, [Change(Kind.HIT, ctx.channel, str(roll.number), held=Held(), roll=roll.number)]
+        )
+
+
+def settle(ctx: Context, roll: Roll, landing: Landing) -> Roll:
+    """A hit that waited lands now, or is lost with its target."""
+    _note(ctx, Kind.HIT, roll, Held(State(text=Landing.WAITING), State(text=landing)))
+    earlier = journal.of_rolls(ctx.db, ctx.channel, [roll.number])
+    journal.amend(ctx.db, [c.id for c in earlier if c.kind is Kind.COUNTER], roll=None)
+    return _put(ctx, _landing(roll, landing))
+
+
+def correct(ctx: Context, before: Roll, after: Roll) -> Roll:
+    held = Held(State(grading=_grading(before)), State(grading=_grading(after)))
+    _note(ctx, Kind.CORRECTION, after, held)
+    return _put(ctx, after)
+
+
+def _grading(roll: Roll) -> Grading:
+    assert roll.attack
+    return Grading(roll.attempt, roll.attack, roll.adjustments)
+
+
+def regraded(roll: Roll, grading: Grading) -> Roll:
+    """The same dice under other terms."""
+    attempt, system = grading.attempt, SYSTEMS[grading.attempt.system]
+    opposed = system.contests if grading.attack.contest else None
+    throw = (opposed or system).throw(attempt.stakes, ScriptedDie(roll.faces))
+    has_odds = system.option != "dc" or attempt.difficulty
+    return replace(
+        roll,
+        attempt=attempt,
+        attack=grading.attack,
+        adjustments=grading.adjustments,
+        total=throw.total,
+        outcome=throw.outcome,
+        chance=float(system.chance(attempt.stakes)) if has_odds else None,
+    )
+
+
+def _note(ctx: Context, kind: Kind, roll: Roll, held: Held) -> None:
+    """Its line is read from the roll, which masks itself."""
+    told = Told(before=held.before.text, after=held.after.text)
+    record(ctx, [Change(kind, ctx.channel, str(roll.number), (told,), held, roll=roll.number)])
+
+
+def _landing(roll: Roll, landing: Landing) -> Roll:
+    assert roll.attack
+    hit = roll.attack.hit and replace(roll.attack.hit, landing=landing)
+    return replace(roll, attack=replace(roll.attack, hit=hit))
+
+
+def restore(ctx: Context, change: Change, to: State) -> None:
+    found = rolls.whole(ctx.db, ctx.channel, [change.roll or 0])
+    if not (found and found[0].attack):
+        raise BlockedError(UserError("attack.gone"))
+    if to.grading:
+        _put(ctx, regraded(found[0], to.grading))
+    elif to.text:
+        _put(ctx, _landing(found[0], Landing(to.text)))
+
+
+def _put(ctx: Context, roll: Roll) -> Roll:
+    """Stores the roll, and makes its contests and its target's counters agree with it."""
+    assert roll.attack
+    rolls.save(ctx.db, roll)
+    verdicts.judge_again(ctx, roll)
+    target_id, amount = roll.attack.target.sheet_id, _amount(roll)
+    taken = [
+        c for c in journal.of_rolls(ctx.db, ctx.channel, [roll.number]) if c.kind is Kind.COUNTER
+    ]
+    altered = []
+    for change in taken:
+        if change.held is None or change.held.step is None:
+            raise UserError("journal.too_old")
+        counts = bool(amount) and change.subject == target_id
+        step = replace(change.held.step, add=amount if counts else 0, void=not counts)
+        if step != change.held.step:
+            journal.amend(ctx.db, [change.id], held=replace(change.held, step=step))
+            altered.append(change)
+    counters.replay(ctx, altered)
+    target = sheets.get(ctx.db, ctx.table, target_id or 0)
+    if target and all(change.subject != target_id for change in taken):
+        _wound(ctx, roll, target)
+    return roll
+
+
+def _amount(roll: Roll) -> int:
+    hit = roll.attack.hit if roll.attack else None
+    return hit.amount or 0 if hit and hit.landing is Landing.LANDED else 0
+
+
+def _wound(ctx: Context, roll: Roll, target: Sheet) -> None:
+    if roll.attack and (hit := roll.attack.hit) and (amount := _amount(roll)):
+        kinds = wounds.kinds(lethal=hit.lethal, blows=hit.location is not None)
+        for counter, step in wounds.steps(ctx, target, kinds, amount):
+            counters.take(ctx, target, counter, step, roll=roll.number)

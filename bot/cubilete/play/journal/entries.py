@@ -1,0 +1,64 @@
+"""Writing the entry of the unit of work in hand."""
+
+from collections.abc import Sequence
+
+from cubilete.framework.context import Context
+from cubilete.language.i18n import Phrase
+from cubilete.model.journal import OF_A_SHEET, Change, Entry, Sight
+from cubilete.model.reply import Button
+from cubilete.model.routes import Route
+from cubilete.store import journal, mentions, tables
+
+
+class Undo(Route, name="track.undo"):
+    entry: int
+
+
+class BlockedError(Exception):
+    """A change cannot be put back, because of what the table has become."""
+
+    def __init__(self, cause: Phrase | None = None, later: Change | None = None) -> None:
+        self.cause, self.later = cause, later
+
+
+def open_entry(ctx: Context, undoes: int | None = None, *, redo: bool = False) -> int:
+    if ctx.entry_id is None:
+        tables.note_channel(ctx.db, ctx.place)
+        who = ctx.table.id, ctx.channel, ctx.now, ctx.me.id, ctx.me.name
+        entry = Entry(*who, ctx.place.private_thread, undoes=undoes, redo=redo)
+        ctx.entry_id = journal.add_entry(ctx.db, entry)
+    return ctx.entry_id
+
+
+def record(ctx: Context, changes: Sequence[Change], *, by_the_rules: bool = False) -> None:
+    """What the rules do comes after dice, when it is too late to stop and warn."""
+    if not changes:
+        return
+    by_hand = (c for c in changes if c.kind in OF_A_SHEET and not (c.passing or by_the_rules))
+    if ctx.place.private_thread and any(change.sight is Sight.ALL for change in by_hand):
+        warn_once(ctx)
+    journal.add_changes(ctx.db, changes, ctx.now, entry_id=open_entry(ctx), channel_id=ctx.channel)
+
+
+def ask_if_private(ctx: Context) -> bool:
+    """A private thread keeps its rolls to itself, but its sheets are the whole table's.
+
+    Says whether the caller has just agreed to that for the first time.
+    """
+    if not ctx.place.private_thread or ctx.table.id == ctx.channel:
+        return False
+    warned = ctx.db.execute(mentions.of(mentions.Record.WARNING, ctx.me.id)).all()
+    if first_time := all(channel_id != ctx.channel for channel_id, _ in warned):
+        ctx.confirm("private_thread", Phrase("journal.shows_at_table"), "button.go_ahead")
+    return first_time
+
+
+def warn_once(ctx: Context) -> None:
+    if ask_if_private(ctx):
+        tables.note_channel(ctx.db, ctx.place)
+        mentions.note(ctx.db, mentions.Record.WARNING, ctx.channel, 0, [ctx.me.id])
+
+
+def undo_button(ctx: Context) -> tuple[Button, ...]:
+    """For the card that shows what the unit of work changed, if it changed anything."""
+    return (Button(ctx.words.plain("button.undo"), Undo(ctx.entry_id)),) if ctx.entry_id else ()

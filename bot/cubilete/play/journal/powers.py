@@ -1,0 +1,80 @@
+"""Who may undo what: a GM anything, a player a hit on their character, and anyone their own change
+if they could make the opposite one."""
+
+from collections.abc import Sequence
+
+from cubilete.framework.context import Context
+from cubilete.model.errors import UserError
+from cubilete.model.journal import OF_A_FIGHT, OF_A_SHEET, OF_AN_ATTACK, Change, Entry, Kind
+from cubilete.model.rolls import Roll
+from cubilete.play import characters
+from cubilete.store import journal, rolls, sheets, turns
+
+
+def entry_here(ctx: Context, entry_id: int) -> Entry:
+    entry = journal.entries_by_id(ctx.db, [entry_id]).get(entry_id)
+    if entry is None or entry.table_id != ctx.table.id:
+        raise UserError("error.already_answered")
+    return entry
+
+
+def over_a_hit(ctx: Context, roll: Roll) -> bool:
+    """At a table with no GM, a hit on an extra is anyone's."""
+    target = characters.still_there(ctx, roll.attack.target.sheet_id) if roll.attack else None
+    return ctx.is_gm or bool(
+        target and (target.owner_id == ctx.me.id or (target.fight and ctx.directs))
+    )
+
+
+def allowed(
+    ctx: Context, entry: Entry, changes: Sequence[Change], *, redo: bool = False
+) -> list[Change]:
+    """Those of one entry's changes that the caller may reverse: all, none, or the hits on them."""
+    if ctx.is_gm:
+        return list(changes)
+    if on_attacks := [change for change in changes if change.kind in OF_AN_ATTACK and change.told]:
+        made = rolls.whole(ctx.db, entry.channel_id, {change.roll or 0 for change in on_attacks})
+        mine = {roll.number for roll in made if over_a_hit(ctx, roll)}
+        # A GM's correction is not theirs to take back, though the damage is theirs to change.
+        hits = [
+            c
+            for c in on_attacks
+            if c.roll in mine and (c.kind is Kind.HIT or entry.user_id == ctx.me.id)
+        ]
+        return list(changes) if hits == on_attacks else hits
+    own = entry.user_id == ctx.me.id or (not ctx.gms and all(c.passing for c in changes))
+    return list(changes) if own and all(_could_reverse(ctx, c, redo=redo) for c in changes) else []
+
+
+def _could_reverse(ctx: Context, change: Change, *, redo: bool) -> bool:
+    if change.kind is Kind.HIT:  # a miss
+        return True
+    if change.passing:
+        return change.kind is not Kind.TURN or ctx.directs or _was_own_turn(ctx, change)
+    if change.kind in OF_A_FIGHT:
+        return ctx.directs or change.player_id == ctx.me.id or change.kind is Kind.TURN
+    if change.kind is Kind.ACTIVE:
+        return change.player_id == ctx.me.id
+    if change.kind not in OF_A_SHEET:
+        # Whoever has stepped down gets a table back only as anyone else would.
+        return ctx.manages if change.kind is Kind.GM else ctx.may_set
+    now = sheets.nowadays(ctx.db, [change.subject])
+    owner = now.owners.get(change.subject)
+    hidden = change.kind is Kind.COUNTER and int(change.key) in now.hidden_counters
+    if owner is None or hidden or change.guarded:
+        return False
+    if owner.npc:  # with no GM, a fight's extras are anyone's to bring in and send away
+        return ctx.directs and change.kind is Kind.SHEET and _is_extra(ctx, change.subject)
+    return owner.id == ctx.me.id or (owner.unclaimed and (redo or ctx.directs))
+
+
+def _is_extra(ctx: Context, sheet_id: int) -> bool:
+    sheet = sheets.even_if_deleted(ctx.db, ctx.table, sheet_id)
+    return bool(sheet and sheet.fight)
+
+
+def _was_own_turn(ctx: Context, passed: Change) -> bool:
+    held, order = journal.whole(ctx.db, passed.id).held, turns.get(ctx.db, passed.subject)
+    left = held.before.progress if held else None
+    places = (*order.turns, *order.away) if order else ()
+    return any(left and turn.id == left.now and turn.user_id == ctx.me.id for turn in places)

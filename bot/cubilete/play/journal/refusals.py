@@ -1,0 +1,34 @@
+"""Saying why something could not be undone, in no more words than the caller may read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cubilete.framework.context import Context
+from cubilete.language.markup import moment
+from cubilete.model.errors import UserError
+from cubilete.play.journal import views, wording
+from cubilete.play.journal.entries import BlockedError
+from cubilete.store import journal
+
+
+@contextmanager
+def explained(ctx: Context) -> Iterator[None]:
+    try:
+        yield
+    except BlockedError as blocked:
+        raise _refusal(ctx, blocked) from None
+
+
+def _refusal(ctx: Context, blocked: BlockedError) -> UserError:
+    later = journal.entries_by_id(ctx.db, [blocked.later.entry_id] if blocked.later else [])
+    for seen in views.seen(ctx, list(later.values()), ctx.viewer):
+        words, time = ctx.words, moment(seen.view.entry.time)
+        return UserError(
+            "journal.changed_since",
+            who=wording.author(words, seen),
+            when=time,
+            what=wording.label(words, seen),
+        )
+    if blocked.cause:
+        return UserError("journal.cannot", cause=blocked.cause)
+    return UserError("journal.changed_unseen")

@@ -1,0 +1,284 @@
+"""Changes to sheets: making and deleting them, their names, owners, lines, notes and conditions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from cubilete.framework.context import Context
+from cubilete.language.text import fold, signed
+from cubilete.model import limits
+from cubilete.model.conditions import Condition
+from cubilete.model.counters import Counter, Step
+from cubilete.model.errors import UserError
+from cubilete.model.journal import NOTHING, Change, Held, Kind, Sight, State, Told
+from cubilete.model.lines import Weapon
+from cubilete.model.tables import Owner
+from cubilete.play import ammunition
+from cubilete.play.journal import counters, lines
+from cubilete.play.journal.entries import BlockedError, open_entry, record
+from cubilete.sheet_data import native
+from cubilete.sheet_data.sheet import Listing, Portable, Sheet
+from cubilete.store import journal, sheets, state
+from cubilete.store.state import NewSheet
+
+__all__ = ["NewSheet"]
+
+_THERE = State(number=1)
+_STAGED_FOR = timedelta(hours=1)
+
+
+def _change(kind: Kind, sheet: Sheet, held: Held, *told: Told, **more: Any) -> Change:
+    more = {"sight": Sight.NOBODY if sheet.npc else Sight.ALL, "key": ""} | more
+    return Change(
+        kind, sheet.id, told=told, held=held, whose=sheet.name, player_id=sheet.owner_id, **more
+    )
+
+
+def _loaded(new: Sequence[NewSheet]) -> list[NewSheet]:
+    """Each gun is full, unless the sheet says how it stands."""
+    return [s._replace(counters=ammunition.loaded(s.counters, s.contents.weapons)) for s in new]
+
+
+def stage(ctx: Context, new: Sequence[NewSheet]) -> list[int]:
+    """Stores some of a large import where nobody sees it, to be swept if it is never `create`d."""
+    return state.add_sheets(
+        ctx.db, ctx.table, _loaded(new), ctx.now - limits.UNDO_REACH + _STAGED_FOR
+    )
+
+
+def create(ctx: Context, new: Sequence[NewSheet], staged: Sequence[int] = ()) -> list[int]:
+    """Their ids."""
+    ids = list(staged) or state.add_sheets(ctx.db, ctx.table, _loaded(new))
+    if staged and state.change_sheets(ctx.db, staged, deleted_at=None) != len(staged):
+        raise UserError("sheet.stale_import")
+    made = [
+        Change(
+            Kind.SHEET,
+            sheet_id,
+            told=(Told(after=""),),
+            held=Held(NOTHING, _THERE),
+            whose=sheet.name,
+            player_id=sheet.owner.id,
+            sight=Sight.NOBODY if sheet.owner.npc else Sight.ALL,
+        )
+        for sheet_id, sheet in zip(ids, new, strict=True)
+    ]
+    record(ctx, made)
+    return ids
+
+
+def delete(ctx: Context, gone: Sequence[Sheet]) -> None:
+    for sheet in gone:
+        _stop_playing(ctx, sheet)
+    state.change_sheets(ctx.db, [sheet.id for sheet in gone], deleted_at=ctx.now, active=False)
+    record(ctx, [_change(Kind.SHEET, s, Held(_THERE, NOTHING), Told(before="")) for s in gone])
+
+
+class Revision(NamedTuple):
+    """A sheet's new lines and notes, worked out before the write."""
+
+    sheet_id: int
+    contents: sheets.Contents
+    changes: list[Change]
+    guns: list[Weapon]
+    """Those whose ammunition is new or different."""
+
+
+def revision(before: Sheet, after: Portable) -> Revision:
+    held, told = lines.difference(before.portable().parts, after.parts)
+    made = [_change(Kind.LINES, before, held, *told)] if told else []
+    if after.notes != before.notes:
+        notes = Held(State(text=before.notes), State(text=after.notes))
+        sight = Sight.NOBODY if before.npc else Sight.OWNER
+        made.append(_change(Kind.NOTES, before, notes, Told(), sight=sight))
+    if before.copy_of:  # a member that is edited stops following its group's sheet
+        made.append(_change(Kind.ORIGINAL, before, Held(State(number=before.copy_of))))
+    held_before = {fold(weapon.name): weapon.ammo for weapon in before.weapons}
+    guns = [w for w in after.weapons if w.ammo and w.ammo != held_before.get(fold(w.name))]
+    return Revision(before.id, sheets.Contents.of(after), list(map(journal.encoded, made)), guns)
+
+
+def rewrite(ctx: Context, revisions: Sequence[Revision]) -> None:
+    made = [change for revised in revisions for change in revised.changes]
+    if leaving := [change.subject for change in made if change.kind is Kind.ORIGINAL]:
+        state.change_sheets(ctx.db, leaving, copy_of=None)
+    state.rewrite_sheets(ctx.db, ctx.table.id, {r.sheet_id: r.contents for r in revisions})
+    record(ctx, made)
+    for revised in (revised for revised in revisions if revised.guns):
+        _fit_magazines(
+            ctx, sheets.several(ctx.db, ctx.table, [revised.sheet_id]).values(), revised.guns
+        )
+
+
+def set_counters(ctx: Context, sheet_id: int, given: Sequence[Counter]) -> None:
+    """As a file has them. Those that it lacks stay."""
+    own = {
+        (fold(c.name), c.hidden): c for c in sheets.counters_of(ctx.db, sheet_id, hidden_too=True)
+    }
+    for counter in given:
+        present = own.get((fold(counter.name), counter.hidden))
+        if present is None or (present.value, present.maximum) != (counter.value, counter.maximum):
+            [sheet] = sheets.several(ctx.db, ctx.table, [sheet_id]).values()
+            blank = Counter(counter.name, 0, hidden=counter.hidden)
+            step = Step(value=counter.value, maximum=counter.maximum or "", blank=blank)
+            own[fold(counter.name), counter.hidden] = counters.take(
+                ctx, sheet, present or blank, step
+            )
+            native.check_room(own.values(), sheet.weapons)
+
+
+def _fit_magazines(ctx: Context, armed: Iterable[Sheet], guns: Sequence[Weapon]) -> None:
+    for sheet in armed:
+        own = sheets.counters_of(ctx.db, sheet.id, hidden_too=True)
+        for gun in guns:
+            counter = ammunition.counter_of(gun, own)
+            left = min(counter.value, gun.ammo or 0)
+            counters.take(
+                ctx, sheet, counter, Step(value=left, maximum=str(gun.ammo), blank=counter)
+            )
+
+
+def rename(ctx: Context, sheet: Sheet, name: str) -> None:
+    state.change_sheets(ctx.db, [sheet.id], name=name)
+    held = Held(State(text=sheet.name), State(text=name))
+    record(ctx, [_change(Kind.NAME, sheet, held, Told("", sheet.name, name))])
+
+
+def give(ctx: Context, sheet: Sheet, owner: Owner) -> None:
+    """Its new player plays it, unless they are playing another."""
+    _stop_playing(ctx, sheet)
+    state.change_sheets(ctx.db, [sheet.id], **state.owned_by(owner))
+    held = Held(State(owner=sheet.owner), State(owner=owner))
+    told = Told("", *(None if who.npc else who.name for who in (sheet.owner, owner)))
+    guarded = sheet.npc or owner.npc
+    record(
+        ctx,
+        [
+            _change(
+                Kind.OWNER, sheet, held, told, sight=Sight.ALL, guarded=guarded, key=str(owner.id)
+            )
+        ],
+    )
+    if owner.id:
+        journal.note_user(ctx.db, open_entry(ctx), ctx.channel, owner.id)
+        if sheets.active(ctx.db, ctx.table, owner.id) is None:
+            activate(ctx, owner.id, sheet.id)
+
+
+def activate(ctx: Context, user_id: int, sheet_id: int | None, name: str = "") -> None:
+    """Give the sheet's `name` where choosing it is the whole of the change."""
+    before = sheets.active(ctx.db, ctx.table, user_id)
+    if before and before.id == sheet_id:
+        return
+    state.activate(ctx.db, ctx.table.id, user_id, sheet_id)
+    held = Held(State(number=before.id if before else None), State(number=sheet_id))
+    told = (Told(after=""),) if name else ()
+    record(ctx, [Change(Kind.ACTIVE, ctx.table.id, str(user_id), told, held, name, user_id)])
+
+
+def _stop_playing(ctx: Context, sheet: Sheet) -> None:
+    """Their newest other sheet takes over."""
+    if sheet.active and sheet.owner_id:
+        listed = sheets.listing(ctx.db, ctx.table.id)
+        others = [s.id for s in listed if s.owner_id == sheet.owner_id and s.id != sheet.id]
+        activate(ctx, sheet.owner_id, max(others, default=0))
+
+
+def set_condition(
+    ctx: Context,
+    sheet: Sheet,
+    name: str,
+    condition: Condition | None,
+    *,
+    named: bool,
+    passing: bool = False,
+) -> Sheet:
+    """The sheet as it then is. `named` says that the channel is told its name, even on an NPC."""
+    before = next((c for c in sheet.conditions if fold(c.name) == fold(name)), None)
+    if before == condition:
+        return sheet
+    sheet = _with_condition(ctx, sheet, fold(name), condition)
+    told = [Told(name, _brief(before), _brief(condition))]
+    made = _change(
+        Kind.CONDITION,
+        sheet,
+        Held(State(condition=before), State(condition=condition)),
+        *([] if passing and condition else told),
+        key=fold(name),
+        sight=Sight.ALL if not sheet.npc else Sight.NAMES if named else Sight.NOBODY,
+        guarded=not passing and any(c and c.by_gm and not c.actions for c in (before, condition)),
+        passing=passing,
+    )
+    record(ctx, [made])
+    return sheet
+
+
+def _with_condition(ctx: Context, sheet: Sheet, key: str, condition: Condition | None) -> Sheet:
+    others = [c for c in sheet.conditions if fold(c.name) != key]
+    if condition and len(others) >= limits.CONDITIONS:
+        raise UserError("condition.too_many", limit=limits.CONDITIONS)
+    # By name, so that one which is put back stands where it stood.
+    held = tuple(sorted([*others, *filter(None, [condition])], key=lambda c: fold(c.name)))
+    state.change_sheets(ctx.db, [sheet.id], conditions=held)
+    return replace(sheet, conditions=held)
+
+
+def _brief(condition: Condition | None) -> str | None:
+    if condition is None:
+        return None
+    effects = (
+        signed(condition.penalty) if condition.penalty else "",
+        f"🧱{condition.cover}" if condition.cover else "",
+        f"🩸{condition.damage}" if condition.damage else "",
+        "💤" if condition.skip else "",
+        f"⌛{condition.turns}" if condition.turns else "",
+    )
+    return " ".join(filter(None, effects))
+
+
+def restore_presence(ctx: Context, wanted: dict[int, State]) -> None:
+    """Deletes some sheets and brings others back, all at once since there may be hundreds."""
+    back = [sheet_id for sheet_id, to in wanted.items() if to.number]
+    state.change_sheets(ctx.db, wanted.keys() - back, deleted_at=ctx.now, active=False)
+    state.change_sheets(ctx.db, back, deleted_at=None)
+
+
+def restore(ctx: Context, change: Change, held: Held, to: State) -> None:
+    sheet = sheets.get(ctx.db, ctx.table, change.subject)
+    if sheet is None:
+        raise BlockedError(UserError("error.sheet_gone"))
+    match change.kind:
+        case Kind.NAME:
+            state.change_sheets(ctx.db, [sheet.id], name=to.text)
+        case Kind.OWNER:
+            state.change_sheets(ctx.db, [sheet.id], **state.owned_by(to.owner or Owner()))
+        case Kind.ORIGINAL:
+            state.change_sheets(ctx.db, [sheet.id], copy_of=to.number)
+        case Kind.CONDITION:
+            _with_condition(ctx, sheet, change.key, to.condition)
+        case Kind.NOTES:
+            _put(ctx, sheet, replace(sheet.portable(), notes=to.text or ""))
+        case _:
+            written = lines.restored(sheet.portable().parts, held, to, ctx.table.template)
+            _put(ctx, sheet, replace(written, notes=sheet.notes))
+
+
+def _put(ctx: Context, sheet: Sheet, written: Portable) -> None:
+    state.rewrite_sheets(ctx.db, ctx.table.id, {sheet.id: sheets.Contents.of(written)})
+
+
+def settle(ctx: Context, touched: set[int]) -> None:
+    """After sheets have come back, or changed name or hands: the table's own rules still hold."""
+    listed = sheets.listing(ctx.db, ctx.table.id)
+    by_name: dict[tuple[str, bool], Listing] = {}
+    for sheet in listed:
+        other = by_name.setdefault((fold(sheet.name), sheet.npc), sheet)
+        if other is not sheet and touched & {sheet.id, other.id}:
+            raise BlockedError(UserError("journal.name_taken", name=sheet.name))
+    for npc, key in ((True, "sheet.too_many_npcs"), (False, "sheet.too_many_of_players")):
+        if sum(sheet.npc == npc for sheet in listed) > limits.SHEETS:
+            raise BlockedError(UserError(key, limit=limits.SHEETS))
+    playing = {sheet.owner_id for sheet in listed if sheet.active}
+    for user_id in {sheet.owner_id for sheet in listed if sheet.owner_id} - playing:
+        state.activate(ctx.db, ctx.table.id, user_id, None)

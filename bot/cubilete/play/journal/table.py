@@ -1,0 +1,158 @@
+"""Changes to a table: its settings, house rules, template, named conditions, GMs and channels."""
+
+from dataclasses import replace
+from typing import Any
+
+from cubilete.framework.context import Context
+from cubilete.language.text import fold
+from cubilete.model import limits
+from cubilete.model.conditions import NamedCondition
+from cubilete.model.errors import UserError
+from cubilete.model.journal import Change, Held, Kind, Sight, State, Told
+from cubilete.model.lines import Lines
+from cubilete.model.tables import Person, Table
+from cubilete.play.journal import lines
+from cubilete.play.journal.entries import record
+from cubilete.sheet_data import template
+from cubilete.store import sheets, state, tables
+from cubilete_rules.sombra import Tiebreak
+
+SETTINGS: dict[str, type] = {"system": str, "language": str, "tiebreak": Tiebreak, "attribute": int}
+
+
+def update(ctx: Context, table: Table) -> None:
+    """Makes the context's table this one, with a change for each thing that differs."""
+    before, made = ctx.table, []
+    for kind, things in ((Kind.SETTING, _settings), (Kind.DAMAGE, _damage_types)):
+        old, new = things(before), things(table)
+        made += [
+            Change(
+                kind,
+                table.id,
+                key,
+                (Told(key, old.get(key), new.get(key)),),
+                _texts(old.get(key), new.get(key)),
+            )
+            for key in old | new
+            if old.get(key) != new.get(key)
+        ]
+    known, now = _named(before), _named(table)
+    made += [
+        Change(
+            Kind.NAMED,
+            table.id,
+            key,
+            held=Held(State(named=known.get(key)), State(named=now.get(key))),
+            sight=Sight.NOBODY,
+        )
+        for key in known | now
+        if known.get(key) != now.get(key)
+    ]
+    held, told = lines.difference(before.template.parts, table.template.parts)
+    made += [Change(Kind.TEMPLATE, table.id, told=told, held=held)] if told else []
+    _save(ctx, table)
+    record(ctx, made)
+
+
+def _settings(table: Table) -> dict[str, str]:
+    return {name: str(getattr(table, name)) for name in SETTINGS if getattr(table, name)}
+
+
+def _damage_types(table: Table) -> dict[str, str]:
+    return dict(table.damage_types)
+
+
+def _named(table: Table) -> dict[str, NamedCondition]:
+    return {fold(named.condition.name): named for named in table.conditions}
+
+
+def _texts(before: str | None, after: str | None) -> Held:
+    return Held(State(text=before), State(text=after))
+
+
+def _save(ctx: Context, table: Table) -> None:
+    if len(table.conditions) > limits.NAMED_CONDITIONS:
+        raise UserError("condition.too_many_named", limit=limits.NAMED_CONDITIONS)
+    kept = {fold(trait.name) for trait in table.template.traits}
+    if any(fold(trait.name) not in kept for trait in ctx.table.template.traits):
+        _check_unused(ctx, kept)
+    # In a fixed order, so that one which is put back stands where it stood.
+    conditions = tuple(named for _, named in sorted(_named(table).items()))
+    ctx.table = replace(
+        table, damage_types=tuple(sorted(table.damage_types)), conditions=conditions
+    )
+    ctx.words = ctx.caller.words(table.language)
+    state.save_table(ctx.db, ctx.table)
+
+
+def _check_unused(ctx: Context, kept: set[str]) -> None:
+    """A template's trait cannot go while a sheet's own lines need it."""
+    ids = [sheet.id for sheet in sheets.listing(ctx.db, ctx.table.id)]
+    for sheet in sheets.several(ctx.db, ctx.table, ids).values():
+        for trait in template.needed(sheet.portable()):
+            if fold(trait.name) not in kept:
+                user = sheet.name if ctx.is_gm or not sheet.npc else "🔒"
+                raise UserError("error.trait_in_use", name=trait.name, users=user)
+
+
+def set_gm(ctx: Context, person: Person, *, is_gm: bool) -> None:
+    before, after = ctx.gms.get(person.id), person.name if is_gm else None
+    state.set_gm(ctx.db, ctx.table, person.id, after)
+    ctx.forget_gms()
+    told = (Told("", before, after),)
+    record(
+        ctx,
+        [
+            Change(
+                Kind.GM,
+                ctx.table.id,
+                str(person.id),
+                told,
+                _texts(before, after),
+                player_id=person.id,
+            )
+        ],
+    )
+
+
+def replace_gms(ctx: Context, gms: dict[int, str]) -> None:
+    """Part of `rearrange`, for a table whose secrets come with their GMs."""
+    for user_id in ctx.gms | gms:
+        state.set_gm(ctx.db, ctx.table, user_id, gms.get(user_id))
+    ctx.forget_gms()
+
+
+def rearrange(ctx: Context, what: str, own: Table | None) -> None:
+    """Gives this channel or thread its own row, or with None takes it away.
+
+    Each has its opposite command, which checks whose secrets would move, so none is undone.
+    """
+    if own is None:
+        state.remove_table(ctx.db, ctx.channel)
+    else:
+        state.save_table(ctx.db, own)
+    ctx.table = tables.find(ctx.db, ctx.place)
+    ctx.forget_gms()
+    record(ctx, [Change(Kind.CHANNELS, ctx.table.id, told=(Told(what, after=str(ctx.channel)),))])
+
+
+def restore(ctx: Context, change: Change, held: Held, to: State) -> None:
+    table, key = ctx.table, change.key
+    match change.kind:
+        case Kind.ACTIVE:
+            state.activate(ctx.db, table.id, int(key), to.number)
+        case Kind.GM:
+            state.set_gm(ctx.db, table, int(key), to.text)
+            ctx.forget_gms()
+        case Kind.SETTING:
+            setting: dict[str, Any] = {key: to.text and SETTINGS[key](to.text)}
+            _save(ctx, replace(table, **setting))
+        case Kind.DAMAGE:
+            formulas = _damage_types(table) | {key: to.text or ""}
+            _save(ctx, replace(table, damage_types=tuple(f for f in formulas.items() if f[1])))
+        case Kind.NAMED:
+            others = [named for name, named in _named(table).items() if name != key]
+            _save(ctx, replace(table, conditions=(*others, *filter(None, [to.named]))))
+        case _:
+            written = lines.restored(table.template.parts, held, to)
+            _save(ctx, replace(table, template=Lines.of(written.parts)))

@@ -1,0 +1,51 @@
+"""Loading entries as one viewer may see them, with the rolls that they speak of."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cubilete.framework.context import Context
+from cubilete.model import views
+from cubilete.model.journal import OF_A_SHEET, OF_AN_ATTACK, Change, Entry
+from cubilete.model.tables import Viewer
+from cubilete.model.views import EntryView, RollView
+from cubilete.store import journal, rolls, sheets
+
+
+class Seen(NamedTuple):
+    """For an undo, `view` has the changes of the entry that it took back."""
+
+    view: EntryView
+    attacks: dict[int, RollView]
+
+
+def seen(ctx: Context, entries: Sequence[Entry], viewer: Viewer) -> list[Seen]:
+    """Those that show the viewer anything."""
+    sources = {entry.undoes or entry.id for entry in entries}
+    made = journal.of_entries(ctx.db, sources, held=False)
+    origins = {entry.id: entry for entry in entries}
+    origins |= journal.entries_by_id(ctx.db, sources - origins.keys())
+    now = _nowadays(ctx, [change for changes in made.values() for change in changes])
+    found = []
+    for entry in entries:
+        if origin := origins.get(entry.undoes or entry.id):
+            view = views.of_entry(origin, made[origin.id], viewer, ctx.channel, now)
+            found.append(_with_attacks(ctx, EntryView(entry, view.changes), viewer))
+    return [one for one in found if any(change.told for change in one.view.changes)]
+
+
+def of_changes(ctx: Context, entry: Entry, changes: Sequence[Change], viewer: Viewer) -> Seen:
+    view = views.of_entry(entry, changes, viewer, ctx.channel, _nowadays(ctx, changes))
+    return _with_attacks(ctx, view, viewer)
+
+
+def _nowadays(ctx: Context, changes: Sequence[Change]) -> views.Nowadays:
+    return sheets.nowadays(
+        ctx.db, {change.subject for change in changes if change.kind in OF_A_SHEET}
+    )
+
+
+def _with_attacks(ctx: Context, view: EntryView, viewer: Viewer) -> Seen:
+    on_attacks = [change for change in view.changes if change.kind in OF_AN_ATTACK]
+    numbers = {change.roll or 0 for change in on_attacks}
+    found = rolls.get(ctx.db, on_attacks[0].channel_id, viewer, numbers) if numbers else []
+    return Seen(view, {roll.number: roll for roll in found})

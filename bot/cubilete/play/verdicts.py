@@ -1,0 +1,51 @@
+"""Who won a contest, from rolls that already exist."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cubilete.framework.context import Context
+from cubilete.model.calls import Contest, Side, State
+from cubilete.model.rolls import Roll
+from cubilete.store import calls as stored
+from cubilete.store import rolls
+from cubilete.systems import SYSTEMS
+from cubilete.systems.system import Terms
+
+
+def judged(contest: Contest, pair: Sequence[Roll]) -> Contest:
+    rules, (ours, theirs) = SYSTEMS[contest.system].contests, (s.attempt for s in contest.sides)
+    assert rules and ours and theirs  # noqa: PT018
+    terms = Terms(contest.tiebreak, contest.combat)
+    verdict = rules.judge(ours.stakes, pair[0].faces, theirs.stakes, pair[1].faces, terms)
+    return replace(
+        contest,
+        state=State.DONE,
+        verdict=verdict,
+        first_roll=pair[0].number,
+        second_roll=pair[1].number,
+    )
+
+
+def side_of(roll: Roll) -> Side:
+    """For a contest between rolls that already exist."""
+    attempt = replace(roll.attempt, difficulty=None)
+    return Side(
+        roll.user_id,
+        roll.user_name,
+        roll.character,
+        attempt=attempt,
+        ready=True,
+        automatic=roll.user_id is None or attempt.value.secret,
+        sheet_id=roll.sheet_id,
+        player_id=roll.player_id,
+    )
+
+
+def judge_again(ctx: Context, regraded: Roll) -> None:
+    """Every contest that it decided, even one hidden from the caller: refusing would betray it."""
+    for contest in stored.decided_by(ctx.db, ctx.channel, regraded.number):
+        pair = rolls.whole(ctx.db, ctx.channel, contest.roll_numbers)
+        pair.sort(key=lambda roll: roll.number != contest.first_roll)
+        stored.save(
+            ctx.db, judged(replace(contest, sides=(side_of(pair[0]), side_of(pair[1]))), pair)
+        )

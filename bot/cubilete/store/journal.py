@@ -1,0 +1,152 @@
+"""The journal's entries and changes."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, cast
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    exists,
+    insert,
+    literal,
+    null,
+    select,
+    tuple_,
+    update,
+)
+
+from cubilete.model import limits
+from cubilete.model.journal import Change, Entry, Held, Kind
+from cubilete.store import mentions
+from cubilete.store.columns import Encoded, columns_for, converter, record_of, row_of, to_json
+from cubilete.store.prepared import Prepared
+from cubilete.store.schema import changes, entries
+
+_ENTRIES = select(*columns_for(Entry, entries))
+_WHOLE = select(*columns_for(Change, changes))
+_LIGHT = select(*(null() if c.name == "held" else c for c in columns_for(Change, changes)))
+_ADD_ENTRY = Prepared(
+    insert(entries).returning(entries.c.id), [c.name for c in entries.c if not c.primary_key]
+)
+_WRITTEN = [c.name for c in changes.c if not c.primary_key]
+_ADD_CHANGE = Prepared(insert(changes), _WRITTEN)
+_EXPIRED_A_STEP = 200
+
+
+def add_entry(db: Connection, entry: Entry) -> int:
+    entry_id: int = _ADD_ENTRY(db, row_of(entry))[0][0]
+    return entry_id
+
+
+def keep_private(db: Connection, entry_id: int) -> None:
+    db.execute(update(entries).where(entries.c.id == entry_id).values(announced=False))
+
+
+def encoded(change: Change) -> Change:
+    """Ready to be stored, and good for nothing else."""
+    return replace(change, held=cast(Held, Encoded(to_json(converter.unstructure(change.held)))))
+
+
+def add_changes(db: Connection, made: Sequence[Change], now: datetime, **where: int) -> None:
+    """`where` gives their `entry_id` and `channel_id`."""
+    rows = [row_of(c) | where | {"held_until": now + limits.UNDO_REACH} for c in made]
+    if len(rows) == 1:
+        _ADD_CHANGE(db, rows[0])
+    elif rows:
+        db.execute(insert(changes), [{name: row[name] for name in _WRITTEN} for row in rows])
+
+
+def note_user(db: Connection, entry_id: int, channel_id: int, user_id: int) -> None:
+    """For someone whom the entry names, other than its author and its changes' players."""
+    mentions.note(db, mentions.Record.CHANGE, channel_id, entry_id, [user_id])
+
+
+def amend(db: Connection, change_ids: Collection[int], **values: Any) -> None:
+    db.execute(update(changes).where(changes.c.id.in_(change_ids)).values(values))
+
+
+def entries_by_id(db: Connection, ids: Collection[int]) -> dict[int, Entry]:
+    rows = db.execute(_ENTRIES.where(entries.c.id.in_(ids)))
+    return {row.id: record_of(Entry, row) for row in rows}
+
+
+def page(
+    db: Connection,
+    table_id: int,
+    size: int,
+    *,
+    before: int = 0,
+    after: int = 0,
+    user_id: int | None = None,
+) -> list[Entry]:
+    """The entries nearest to one: newest first, or oldest first when they are `after` it."""
+    order = entries.c.time, entries.c.id
+    query = _ENTRIES.where(entries.c.table_id == table_id).limit(size)
+    if user_id:
+        query = query.where(entries.c.user_id == user_id)
+    for key in entries_by_id(db, [before or after] if before or after else []).values():
+        at = tuple_(literal(key.time, entries.c.time.type), literal(key.id))
+        query = query.where(tuple_(*order) > at if after else tuple_(*order) < at)
+    query = query.order_by(*(order if after else (column.desc() for column in order)))
+    return [record_of(Entry, row) for row in db.execute(query)]
+
+
+def standing_page(db: Connection, table_id: int, size: int) -> list[Entry]:
+    """The newest that have not been undone, so that undoing one after another reaches them all."""
+    stands = changes.c.undone_by.is_(None), changes.c.kind != Kind.CHANNELS
+    own = (changes.c.kind != Kind.COUNTER) | changes.c.roll.is_(None)
+    query = _ENTRIES.where(
+        entries.c.table_id == table_id,
+        exists().where(changes.c.entry_id == entries.c.id, *stands, own),
+    )
+    newest = query.order_by(entries.c.time.desc(), entries.c.id.desc()).limit(size)
+    return [record_of(Entry, row) for row in db.execute(newest)]
+
+
+def _changes(db: Connection, *chosen: ColumnElement[bool], held: bool = True) -> list[Change]:
+    rows = db.execute((_WHOLE if held else _LIGHT).where(*chosen))
+    return sorted((record_of(Change, row) for row in rows), key=lambda change: change.id)
+
+
+def of_entries(db: Connection, ids: Collection[int], *, held: bool) -> dict[int, list[Change]]:
+    found: dict[int, list[Change]] = {entry_id: [] for entry_id in ids}
+    for change in _changes(db, changes.c.entry_id.in_(ids), held=held):
+        found[change.entry_id].append(change)
+    return found
+
+
+def whole(db: Connection, change_id: int) -> Change:
+    return _changes(db, changes.c.id == change_id)[0]
+
+
+def of_rolls(db: Connection, channel_id: int, numbers: Collection[int]) -> list[Change]:
+    return _changes(db, changes.c.channel_id == channel_id, changes.c.roll.in_(numbers))
+
+
+def since(
+    db: Connection, first_id: int, subjects: Collection[int], *, held: bool = False
+) -> list[Change]:
+    """That change and all later ones to these subjects, so the cost is that of what came after."""
+    return _changes(db, changes.c.subject.in_(subjects), changes.c.id >= first_id, held=held)
+
+
+def undone_since(db: Connection, entry_id: int, subjects: Collection[int]) -> list[Change]:
+    return _changes(db, changes.c.subject.in_(subjects), changes.c.undone_by > entry_id, held=False)
+
+
+def latest(db: Connection, subject: int, kind: Kind, before: int = 2**31 - 1) -> Change | None:
+    """Of those that stand."""
+    chosen = changes.c.subject == subject, changes.c.kind == kind, changes.c.undone_by.is_(None)
+    row = db.execute(
+        _WHOLE.where(*chosen, changes.c.id < before).order_by(changes.c.id.desc()).limit(1)
+    ).first()
+    return record_of(Change, row) if row else None
+
+
+def expire_some(db: Connection, now: datetime) -> bool:
+    """One short step in dropping what can no longer be restored. True while more is left."""
+    due = select(changes.c.id).where(changes.c.held_until < now).limit(_EXPIRED_A_STEP)
+    amend(db, ids := db.scalars(due).all(), held=None, held_until=None)
+    return len(ids) == _EXPIRED_A_STEP

@@ -1,0 +1,47 @@
+"""One person's part in the journal: finding it, and taking it out."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, exists, or_, select, update
+
+from cubilete.model.journal import OF_A_SHEET, Kind
+from cubilete.store import mentions
+from cubilete.store.anonymous import Forgotten
+from cubilete.store.schema import changes, entries, sheets
+
+
+def _on_their_sheets(who: Forgotten) -> ColumnElement[bool]:
+    return and_(changes.c.subject.in_(who.sheet_ids), changes.c.kind.in_(OF_A_SHEET))
+
+
+def searches(who: Forgotten) -> list[Select[int, int]]:
+    """Each gives entries' channels and ids."""
+    changed = select(changes.c.channel_id, changes.c.entry_id)
+    return [
+        select(entries.c.channel_id, entries.c.id).where(entries.c.user_id == who.id),
+        changed.where(changes.c.player_id == who.id),
+        changed.where(_on_their_sheets(who)),
+        mentions.of(mentions.Record.CHANGE, who.id),
+    ]
+
+
+def forget(who: Forgotten, db: Connection, _: int, entry_ids: Sequence[int]) -> None:
+    """What they did to others stays without their name, since later undoing counts on it."""
+    these = changes.c.entry_id.in_(entry_ids)
+    about_them = changes.c.player_id == who.id
+    given_away = exists().where(sheets.c.id == changes.c.subject, sheets.c.id.not_in(who.sheet_ids))
+    still_counts = and_(changes.c.kind == Kind.COUNTER, given_away)
+    db.execute(update(changes).where(these, about_them, still_counts).values(player_id=None))
+    given_them = and_(changes.c.kind == Kind.OWNER, changes.c.key == str(who.id))
+    db.execute(delete(changes).where(these, or_(about_them, given_them, _on_their_sheets(who))))
+    chosen = entries.c.id.in_(entry_ids)
+    authored = update(entries).where(chosen, entries.c.user_id == who.id)
+    db.execute(authored.values(user_id=None, user_name=""))
+    emptied = ~exists().where(changes.c.entry_id == entries.c.id)
+    db.execute(delete(entries).where(chosen, emptied, entries.c.undoes.is_(None)))
+
+
+def forget_corrections(db: Connection, channel_id: int, numbers: Sequence[int]) -> None:
+    """They hold those rolls as they were."""
+    chosen = changes.c.channel_id == channel_id, changes.c.roll.in_(numbers)
+    db.execute(delete(changes).where(*chosen, changes.c.kind == Kind.CORRECTION))

@@ -1,0 +1,137 @@
+"""Every write to what a table plays with. Only `play.journal` calls these, and records each."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from cubilete.model.conditions import Condition
+from cubilete.model.counters import Counter
+from cubilete.model.tables import Owner, Table
+from cubilete.model.turns import TurnOrder
+from cubilete.store import turns
+from cubilete.store.columns import field_names, row_of
+from cubilete.store.prepared import Prepared, update_of
+from cubilete.store.schema import counters, gms, sheets, tables
+from cubilete.store.sheets import Contents
+
+_ADD_COUNTER = Prepared(
+    insert(counters).returning(counters.c.id), [c.name for c in counters.c if not c.primary_key]
+)
+_SAVE_COUNTER = update_of(counters, field_names(Counter), "id")
+
+
+class NewSheet(NamedTuple):
+    name: str
+    owner: Owner
+    contents: Contents
+    counters: Sequence[Counter] = ()
+    conditions: tuple[Condition, ...] = ()
+    fight: int | None = None
+    copy_of: int | None = None
+    last_weapon: str | None = None
+
+
+def save_table(db: Connection, table: Table) -> None:
+    if not db.execute(update(tables).where(tables.c.id == table.id), row_of(table)).rowcount:
+        db.execute(insert(tables), row_of(table))
+
+
+def remove_table(db: Connection, table_id: int) -> None:
+    db.execute(delete(tables).where(tables.c.id == table_id))
+
+
+def set_gm(db: Connection, table: Table, user_id: int, name: str | None) -> None:
+    """With no name, they stop being one."""
+    save_table(db, table)
+    db.execute(delete(gms).where(gms.c.table_id == table.id, gms.c.user_id == user_id))
+    if name is not None:
+        db.execute(insert(gms), {"table_id": table.id, "user_id": user_id, "user_name": name})
+
+
+def owned_by(owner: Owner) -> dict[str, Any]:
+    columns = {"owner_id": owner.id, "owner_name": owner.name, "unclaimed": owner.unclaimed}
+    return columns | {"active": False}
+
+
+def add_sheets(
+    db: Connection, table: Table, new: Sequence[NewSheet], unseen_since: datetime | None = None
+) -> list[int]:
+    """With `unseen_since`, they start as if deleted then."""
+    if not new:
+        return []
+    save_table(db, table)
+    plain = ("name", "conditions", "fight", "copy_of", "last_weapon")
+    rows = [
+        {
+            "table_id": table.id,
+            "version": 1,
+            "deleted_at": unseen_since,
+            **owned_by(sheet.owner),
+            **sheet.contents._asdict(),
+        }
+        | {name: getattr(sheet, name) for name in plain}
+        for sheet in new
+    ]
+    db.execute(insert(sheets), rows)
+    # Writes to a table never overlap, so its newest sheets are these.
+    here = select(sheets.c.id).where(
+        sheets.c.table_id == table.id, sheets.c.deleted_at == unseen_since
+    )
+    ids = sorted(db.scalars(here))[-len(new) :]
+    counted = [
+        {"sheet_id": sheet_id} | {k: v for k, v in row_of(counter).items() if k != "id"}
+        for sheet_id, sheet in zip(ids, new, strict=True)
+        for counter in sheet.counters
+    ]
+    if counted:
+        db.execute(insert(counters), counted)
+    return ids
+
+
+def rewrite_sheets(db: Connection, table_id: int, contents: Mapping[int, Contents]) -> None:
+    """And the members of their groups that still follow them."""
+    here = sheets.c.table_id == table_id, sheets.c.deleted_at.is_(None)
+    copies = select(sheets.c.id, sheets.c.copy_of).where(*here, sheets.c.fight.is_not(None))
+    family = [*((id_, id_) for id_ in contents), *db.execute(copies)]
+    rows = [{"sheet": id_, **contents[of]._asdict()} for id_, of in family if of in contents]
+    if rows:
+        chosen = update(sheets).where(sheets.c.id == bindparam("sheet"))
+        db.execute(chosen.values(version=sheets.c.version + 1), rows)
+
+
+def change_sheets(db: Connection, sheet_ids: Collection[int], **values: object) -> int:
+    """How many there were."""
+    chosen = update(sheets).where(sheets.c.id.in_(sheet_ids))
+    return db.execute(chosen.values(values)).rowcount if sheet_ids else 0
+
+
+def activate(db: Connection, table_id: int, user_id: int, sheet_id: int | None) -> None:
+    """If that sheet is not theirs to play, their newest takes over."""
+    theirs = sheets.c.table_id == table_id, sheets.c.owner_id == user_id
+    ids = db.scalars(select(sheets.c.id).where(*theirs, sheets.c.deleted_at.is_(None))).all()
+    chosen = sheet_id if sheet_id in ids else max(ids, default=0)
+    db.execute(update(sheets).where(*theirs).values(active=sheets.c.id == chosen))
+
+
+def add_counter(db: Connection, sheet_id: int, counter: Counter) -> Counter:
+    """A new one is given its id, and one that returns keeps its own."""
+    row = row_of(counter) | {"sheet_id": sheet_id}
+    if counter.id is None:
+        return replace(counter, id=_ADD_COUNTER(db, row)[0][0])
+    db.execute(insert(counters), row)
+    return counter
+
+
+def save_counter(db: Connection, counter: Counter) -> None:
+    _SAVE_COUNTER(db, row_of(counter))
+
+
+def remove_counter(db: Connection, counter_id: int) -> None:
+    db.execute(delete(counters).where(counters.c.id == counter_id))
+
+
+def save_order(db: Connection, channel_id: int, order: TurnOrder | None) -> None:
+    turns.write(db, channel_id, order)
