@@ -1,4 +1,4 @@
-"""An xlsx workbook to the rows of each worksheet.
+"""Reads the rows of each worksheet of an xlsx workbook.
 
 Its XML is streamed once, and only values are kept. openpyxl builds an object for every format and
 empty cell before giving a row, so that a few kilobytes can cost it many seconds and 100 MB.
@@ -13,7 +13,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
-from typing import NamedTuple
 from xml.parsers import expat
 
 from cubilete.features.sheets.reader.findings import Line
@@ -25,6 +24,7 @@ from cubilete.model.errors import UserError
 _CHUNK = 1 << 15
 _DEEPEST = 50
 _MOST_PARTS = 5_000
+_MOST_RELATIONS = 2_000
 _MOST_ELEMENTS = 800_000
 _OTHER_DOCUMENTS = {"ppt": "pptx", "word": "docx"}
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -45,13 +45,7 @@ _DAMAGED = (
     RuntimeError,
     OverflowError,
 )
-
-
-class _Element(NamedTuple):
-    parent: str
-    tag: str
-    attributes: dict[str, str]
-    text: str
+_Element = tuple[str, str, dict[str, str], str]
 
 
 def worksheets(data: bytes) -> dict[str, list[Row]]:
@@ -73,8 +67,7 @@ def without_pictures(data: bytes) -> bytes:
 @contextmanager
 def _opened(data: bytes) -> Iterator["_Workbook"]:
     try:
-        if data.count(b"PK\x01\x02") > _MOST_PARTS:  # zipfile builds an object for each
-            raise UserError("reader.too_many_cells")
+        _check_count(data.count(b"PK\x01\x02"), _MOST_PARTS)  # zipfile builds an object for each
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             yield _Workbook(archive)
     except _DAMAGED:
@@ -82,7 +75,7 @@ def _opened(data: bytes) -> Iterator["_Workbook"]:
 
 
 def _elements(archive: zipfile.ZipFile, path: str, *tags: str) -> Iterator[_Element]:
-    """Those with these tags as each closes, without namespace prefixes."""
+    """The parent's tag, the tag, the attributes and the text of each such element as it closes."""
     closed: list[_Element] = []
     opened: list[tuple[str, dict[str, str], list[str]]] = [("", {}, [])]
 
@@ -94,7 +87,7 @@ def _elements(archive: zipfile.ZipFile, path: str, *tags: str) -> Iterator[_Elem
     def end(_: str) -> None:
         tag, attributes, text = opened.pop()
         if tag in tags:
-            closed.append(_Element(opened[-1][0], tag, attributes, "".join(text)[:MAX_CELL_LENGTH]))
+            closed.append((opened[-1][0], tag, attributes, "".join(text)[:MAX_CELL_LENGTH]))
 
     def refuse(*_: object) -> None:
         raise ValueError(path)
@@ -153,8 +146,7 @@ class _Workbook:
         with self.archive.open(member) as part:
             while chunk := part.read(_CHUNK):
                 self.elements += chunk.count(b"<") - chunk.count(b"</")
-                if self.elements > _MOST_ELEMENTS:
-                    raise UserError("reader.too_many_cells")
+                _check_count(self.elements, _MOST_ELEMENTS)
         self.admitted.append(path)
         return path
 
@@ -163,37 +155,34 @@ class _Workbook:
         folder, name = posixpath.split(path)
         found = {}
         relations = self._admit(posixpath.join(folder, "_rels", f"{name}.rels"))
-        for element in _elements(self.archive, relations, "Relationship"):
-            target = posixpath.normpath(posixpath.join(folder, element.attributes["Target"]))
-            found[element.attributes["Id"]] = (
-                element.attributes["Type"].rpartition("/")[2],
-                target.lstrip("/"),
-            )
-            _check_count(len(found) * 100)
+        for _, _, attributes, _ in _elements(self.archive, relations, "Relationship"):
+            target = posixpath.normpath(posixpath.join(folder, attributes["Target"]))
+            kind = attributes["Type"].rpartition("/")[2]
+            found[attributes["Id"]] = kind, target.lstrip("/")
+            _check_count(len(found), _MOST_RELATIONS)
         return found
 
     def _strings(self, path: str) -> Iterator[str]:
         text, count = "", 0
-        for element in _elements(self.archive, path, "si", "t"):
-            if element.tag == "si":
+        for parent, tag, _, piece in _elements(self.archive, path, "si", "t"):
+            if tag == "si":
                 _check_count(count := count + 1)
                 yield _unescaped(text)
                 text = ""
-            elif element.parent != "rPh":  # a pronunciation
-                text = (text + element.text)[:MAX_CELL_LENGTH]
+            elif parent != "rPh":  # a pronunciation
+                text = (text + piece)[:MAX_CELL_LENGTH]
 
     def _formats(self, path: str) -> list[str]:
         """Whether each cell format shows a percentage or a date."""
         kinds, formats = dict(_BUILT_IN), []
-        for element in _elements(self.archive, path, "numFmt", "xf"):
-            number = element.attributes.get("numFmtId", "")
-            if element.parent == "cellXfs":
+        for parent, _, attributes, _ in _elements(self.archive, path, "numFmt", "xf"):
+            number = attributes.get("numFmtId", "")
+            if parent == "cellXfs":
                 formats.append(kinds.get(number, ""))
-            elif element.parent == "numFmts":
-                code = _LITERAL.sub("", element.attributes.get("formatCode", "")[:255])
-                kinds[number] = (
-                    _PERCENT if "%" in code else _DATE if re.search("(?i)[dmyhs]", code) else ""
-                )
+            elif parent == "numFmts":
+                code = _LITERAL.sub("", attributes.get("formatCode", "")[:255])
+                is_date = re.search("(?i)[dmyhs]", code)
+                kinds[number] = _PERCENT if "%" in code else _DATE if is_date else ""
                 _check_count(len(kinds))
         return formats
 
@@ -205,18 +194,9 @@ class _Workbook:
         return {clean(name): list(self._rows(path)) for path, name in self.sheets.items()}
 
     def _rows(self, path: str) -> Iterator[Row]:
-        last = -1
-        for number, cells, cause in self._filled_rows(path):
-            self.rows += 1
-            _check_count(self.rows * MAX_CELLS // MAX_ROWS)
-            text = clean(" | ".join(filter(None, cells))[:MAX_CELL_LENGTH])
-            yield Row(Line(number, text, cause), cells, "|", after_blank=number != last + 1)
-            last = number
-
-    def _filled_rows(self, path: str) -> Iterator[tuple[int, tuple[str, ...], UserError | None]]:
         cells: dict[int, str] = {}
         held: dict[str, str] = {}
-        number, column, cause = 0, -1, None
+        number, last, column, cause = 0, -1, -1, None
         for _, tag, attributes, text in _elements(self.archive, path, "row", "c", "v", "t", "f"):
             if tag == "c":
                 column = _column(attributes["r"]) if attributes.get("r") else column + 1
@@ -231,7 +211,12 @@ class _Workbook:
                 self.cells += width + sum(map(len, cells.values())) // _LETTERS_TO_A_CELL
                 _check_count(self.cells)
                 if cells:
-                    yield number, tuple(cells.get(at, "") for at in range(width)), cause
+                    self.rows += 1
+                    _check_count(self.rows, MAX_ROWS)
+                    raw = tuple(cells.get(at, "") for at in range(width))
+                    line = Line(number, clean(" | ".join(cells.values())[:MAX_CELL_LENGTH]), cause)
+                    yield Row(line, raw, "|", after_blank=number != last + 1)
+                    last = number
                 cells, column, cause = {}, -1, None
             else:
                 held[tag] = (held.get(tag, "") + text)[:MAX_CELL_LENGTH]
@@ -264,6 +249,6 @@ def _column(reference: str) -> int:
     return column - 1
 
 
-def _check_count(count: int) -> None:
-    if count > MAX_CELLS:
+def _check_count(count: int, most: int = MAX_CELLS) -> None:
+    if count > most:
         raise UserError("reader.too_many_cells")
