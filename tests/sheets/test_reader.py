@@ -109,6 +109,13 @@ def test_notes_past_the_limit_are_cut_with_a_notice():
     assert reading.skipped[0].cause.key == "reader.notes_cut"
 
 
+@pytest.mark.parametrize("text", ["Uzi: 12, daño I, ráfaga", "Arma;Valor;Daño;Ráfaga\nUzi;12;I;sí"])
+def test_a_burst_with_no_number_makes_a_weapon_ranged_and_is_reported(text):
+    reading = read_text(text)
+    assert lines_of(only(reading)) == ["Uzi: 12, damage I, ranged"]
+    assert [line.cause.key for line in reading.skipped if line.cause] == ["reader.no_burst"]
+
+
 @pytest.mark.parametrize(
     ("text", "answer", "gives"),
     [
@@ -278,6 +285,8 @@ def ours(**fields):
         (workbook([["Vida", "=3*7"]]), "reader.at"),
         (b"A = B + 1\nB = A + 1", "reader.at"),
         (workbook([[*[None] * 16_000, 1]] * 13), "reader.too_many_cells"),
+        (b"a 1\n" * 10_001, "reader.too_many_words"),
+        (b"Nombre;Pelea;Fuerza" + b"\nA;1,0;2,0" * 4_001, "reader.too_many_words"),
         (b"{", "reader.bad_json"),
         (b"[" * 100_000, "reader.bad_json"),
         (b'{"Pelea": 8}', "reader.foreign_json"),

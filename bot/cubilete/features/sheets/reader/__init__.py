@@ -17,9 +17,8 @@ from cubilete.features.sheets.reader.binder import Bound
 from cubilete.features.sheets.reader.characters import characters
 from cubilete.features.sheets.reader.files import cells_only, check_size, decode
 from cubilete.features.sheets.reader.findings import Entry, Found, Guide, Line, WeaponEntry
-from cubilete.features.sheets.reader.joins import joined
 from cubilete.features.sheets.reader.own_csv import read_own_csv
-from cubilete.features.sheets.reader.results import Character, Reading, gather, notice, set_on
+from cubilete.features.sheets.reader.results import Character, Reading, gather, set_on
 from cubilete.features.sheets.reader.roster import read_roster
 from cubilete.features.sheets.reader.rows import Row, split_rows
 from cubilete.features.sheets.reader.sections import read_sections
@@ -50,7 +49,8 @@ def read_file(
     reading = gather(_find_in(every[chosen], guide), guide)
     if others := [shorten(title, 40) for title, rows in every.items() if rows and title != chosen]:
         values = {"name": shorten(chosen, 40), "others": others[:10], "other": others[0]}
-        return Reading(reading.characters, (notice("reader.other_worksheets", **values),), chosen)
+        notice = findings.notice("reader.other_worksheets", 0, **values)
+        return Reading(reading.characters, (notice,), chosen)
     return reading
 
 
@@ -69,9 +69,8 @@ def find(text: str, guide: Guide) -> Iterable[Found]:
 def _find_in(rows: list[Row], guide: Guide, *, named: bool = False) -> Iterable[Found]:
     if own := read_own_csv(rows):
         return [own]
-    return read_roster(rows, guide) or characters(
-        read_sections(joined(rows), guide), guide, named=named
-    )
+    roster = read_roster(rows, guide)
+    return roster or characters(read_sections(rows, guide), guide, named=named)
 
 
 def read_changes(

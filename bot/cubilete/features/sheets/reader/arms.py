@@ -1,11 +1,11 @@
-"""Weapons in text: `Navaja: Pelea, daño I+1`, `Revólver .38 (daño II, 6 balas)`, and lists."""
+"""Reads weapons from text: `Navaja: Pelea, daño I+1`, `Revólver .38 (daño II, 6 balas)`."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from cubilete.features.sheets.reader import vocabulary
-from cubilete.features.sheets.reader.findings import Entry, Found, Guide, Line, WeaponEntry
+from cubilete.features.sheets.reader.findings import Entry, Found, Guide, Line, WeaponEntry, notice
 from cubilete.features.sheets.reader.numbers import whole_number
 from cubilete.features.sheets.reader.phrases import pairs_in, split_list, unbullet
 from cubilete.language.text import fold
@@ -30,7 +30,11 @@ _NEXT = re.compile(
     r"|(?<!cargador )(?<!ammo )\d+ (?:balas|shots)|(?<!daño )(?<!damage )(?:tipo|type) [\dIV])",
     re.IGNORECASE,
 )
-_TELLING = re.compile(rf"\b(?:{_HARM}|{_AMMO}|{_REACH}|tipo|type)\b", re.IGNORECASE)
+_TELLING = re.compile(rf"\b(?:{_HARM}|{_AMMO}|{_BURST}|{_REACH}|tipo|type)\b", re.IGNORECASE)
+_BARE_BURST = re.compile(rf"(?:{_BURST})(?:: (?:s[ií]|yes|x))?", re.IGNORECASE)
+_FIGURE = re.compile(r"[^-+*/]+ [-+]?\d+%?|[-+].*|\d+ ?[^\W\d].*|.*:.*")  # "Alcance 25" is no skill
+_UNSURE = re.compile(r"[\s:][-+]?\d\d?%?$")  # "Pistola 6" may be a skill
+_NO_WEAPONS = vocabulary.NOTES | vocabulary.FIGURES
 _LONGEST_BARE_NAME = 4
 
 
@@ -51,6 +55,8 @@ def described(line: Line, name: str, parts: Iterable[str], among: int | None) ->
             said[field] = re.sub(r"^(\d+)(?:[.,]0+|%)$", r"\1", found[field] if found else part)
         else:
             others.append(part)
+    if ranged is None and any(map(_BARE_BURST.fullmatch, others)):
+        ranged = True
     counts = (said.get("ammo") or said.get("shots"), said.get("burst"))
     ammo, burst = (whole_number(count) if count else None for count in counts)
     harm = said.get("damage", "").strip("?") or None
@@ -58,43 +64,40 @@ def described(line: Line, name: str, parts: Iterable[str], among: int | None) ->
     return WeaponEntry(line, weapon, ranged, tuple(others), among)
 
 
+def add_weapon(entry: WeaponEntry, found: Found) -> None:
+    found.weapons.append(entry)
+    if any(map(_BARE_BURST.fullmatch, entry.others)):
+        found.skipped.append(notice("reader.no_burst", entry.line.number, name=entry.weapon.name))
+
+
 def read_weapon(line: Line, found: Found, guide: Guide, among: Line | None = None) -> bool:
     """Whether the text is one weapon, and was added. `among` is the heading of its list."""
     if not (among or _TELLING.search(line.text)):
         return False
     name, rest, colon = _name_and_rest(unbullet(line.text), listed=among is not None)
-    word, parts = vocabulary.first_word(name), [p for i in split_list(rest) for p in _NEXT.split(i)]
-    labels = vocabulary.NOTES | vocabulary.FIGURES
-    if (
-        word.isdigit()
-        or word in labels
-        or vocabulary.is_sentence(name)
-        or fold(name) in vocabulary.SECTION
-    ):
+    word = vocabulary.first_word(name)
+    is_label = word.isdigit() or word in _NO_WEAPONS or fold(name) in vocabulary.SECTION
+    if is_label or vocabulary.is_sentence(name):
         return False
+    parts = [part for item in split_list(rest) for part in _NEXT.split(item)]
     if among and re.search("distancia|fuego|ranged", fold(among.text)):
         parts.append("ranged")
     entry = described(line, name, parts, among.number if among else None)
     weapon, others = entry.weapon, entry.others
-    thrown = bool(is_damage(weapon.damage or "") or weapon.ammo)
+    plainly = bool(is_damage(weapon.damage or "") or weapon.ammo)
     traits = [n for n in pairs_in(", ".join(others)) if n and fold(n) not in vocabulary.FIGURES]
-    if len(traits) > (2 if among else thrown):  # "Lobo: Fuerza 4, Pelea 9, Daño 3"
+    if len(traits) > (2 if among else plainly):  # "Lobo: Fuerza 4, Pelea 9, Daño 3"
         return False
     said = weapon.damage or "?" in rest or (entry.ranged and not among)
-    if not (thrown or (said and (colon or among or name + " (" in line.text))):
-        # "Pistola 6" may be a skill, and a long phrase is no name.
-        unsure = (
-            re.search(r"[\s:][-+]?\d\d?%?$", line.text) or len(name.split()) > _LONGEST_BARE_NAME
-        )
-        found.weapons += [entry] if among and not unsure else []
-        return bool(among and not unsure)
-    figure = re.fullmatch(
-        r"[^-+*/]+ [-+]?\d+%?|[-+].*|\d+ ?[^\W\d].*|.*:.*", parts[0]
-    )  # "Alcance 25"
-    if colon and others[:1] == (parts[0],) and not (weapon.value or figure):
-        entry = entry._replace(weapon=replace(weapon, value=parts[0]), others=others[1:])
-    entry = entry if weapon.damage else entry._replace(among=None)  # it needs no list to show it
-    found.weapons.append(entry if colon else _with_skill(entry, found, guide))
+    if plainly or (said and (colon or among or name + " (" in line.text)):
+        entry = entry if weapon.damage else entry._replace(among=None)  # it needs no list
+        if not colon:
+            entry = _with_number(entry, found, guide)
+        elif others[:1] == (parts[0],) and not (weapon.value or _FIGURE.fullmatch(parts[0])):
+            entry = entry._replace(weapon=replace(weapon, value=parts[0]), others=others[1:])
+    elif not among or _UNSURE.search(line.text) or len(name.split()) > _LONGEST_BARE_NAME:
+        return False
+    add_weapon(entry, found)
     return True
 
 
@@ -110,7 +113,7 @@ def _name_and_rest(text: str, *, listed: bool) -> tuple[str, str, bool]:
     return ("", "", False) if re.search("[,;:=]", name) else (name, text[len(name) :], False)
 
 
-def _with_skill(entry: WeaponEntry, found: Found, guide: Guide) -> WeaponEntry:
+def _with_number(entry: WeaponEntry, found: Found, guide: Guide) -> WeaponEntry:
     """`Mordisco 12 (daño II)` rolls 12, and `Colt 45 (daño II)` does not roll 45."""
     numbered = re.fullmatch(r"(.+) ([-+]?\d\d?)(%?) ?(\(.*\))?", entry.weapon.name)
     if not numbered or entry.weapon.value:
@@ -127,7 +130,11 @@ def _with_skill(entry: WeaponEntry, found: Found, guide: Guide) -> WeaponEntry:
 
 def read_weapons(line: Line, found: Found, guide: Guide, among: Line) -> None:
     """A line that is under a weapons heading, or the rest of one that starts with it."""
-    if not read_weapon(line, found, guide, among):
-        items = split_list(re.sub(r"(?<=\)) (?:y|e|and) ", ", ", line.text))
-        parts = map(line.part, items) if len(items) > 1 and ":" not in items[0] else [line]
-        found.skipped += [p for p in parts if p is line or not read_weapon(p, found, guide, among)]
+    if read_weapon(line, found, guide, among):
+        return
+    items = split_list(re.sub(r"(?<=\)) (?:y|e|and) ", ", ", line.text))
+    if len(items) < 2 or ":" in items[0] or any(map(_PART.fullmatch, items)):
+        found.skipped.append(line)
+    else:
+        parts = map(line.part, items)
+        found.skipped += [part for part in parts if not read_weapon(part, found, guide, among)]

@@ -1,4 +1,4 @@
-"""Setting what was read on a sheet. What is wrong is skipped, with whatever needs it."""
+"""Sets the traits, rolls and weapons that were read on a sheet, and skips those that are wrong."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -55,7 +55,7 @@ class _Binder:
         self.onto = onto
         self.skipped = list(found.skipped)
         self.changed: list[Part] = []
-        entries = linked(self._without_prose(found.entries), onto.traits, guide, self.skipped)
+        entries = linked(found.entries, onto.traits, guide, self.skipped)
         self.named = self._by_name(entries)
         given = {fold(name) for name in self.named}
         self.held = [t for t in onto.traits if not (t.inherited and fold(t.name) in given)]
@@ -64,15 +64,6 @@ class _Binder:
         names = {fold(name): name for name in [*(part.name for part in held), *self.named]}
         self.known = Traits(Trait(name, 0) for name in names.values())
         self.with_dice = {name for name, entry in self.named.items() if self._has_dice(entry)}
-
-    def _without_prose(self, entries: Sequence[Entry]) -> Sequence[Entry]:
-        if not any(entry.doubtful for entry in entries):
-            return entries
-        names = [*(entry.name for entry in entries), *(r.name for r in self.onto.saved_rolls)]
-        known = Traits([*(Trait(name, 0) for name in names), *self.onto.traits])
-        prose = {e for e in entries if e.doubtful and not known.binds(e.formula or "")}
-        self.skipped += [entry.line.unread() for entry in entries if entry in prose]
-        return [entry for entry in entries if entry not in prose]
 
     def _by_name(self, entries: Iterable[Entry]) -> dict[str, Entry]:
         """Of a name that is given twice the first stands, and the report has the other."""
@@ -159,7 +150,7 @@ class _Binder:
         self.skipped += [entry.line.because(too_many) for entry in entries[most:]]
         entries = [_with_skill(entry, traits) for entry in entries[:most]]
         proven = {e.among for e in entries if e.weapon.damage or e.weapon.value} | {None}
-        lines: dict[str, Line] = {}
+        lines: dict[str, int] = {}
         for line, typed, ranged, others, among in entries:
             if among not in proven or (among and others and not (typed.damage or typed.value)):
                 self.skipped.append(line)
@@ -167,11 +158,11 @@ class _Binder:
             with skipping(line, self.skipped):
                 key = fold(typed.name)
                 if key in lines:
-                    raise UserError("reader.twice", name=typed.name, line=lines[key].number)
+                    raise UserError("reader.twice", name=typed.name, line=lines[key])
                 if key not in weapons and len(weapons) >= limits.WEAPONS:
                     raise too_many
                 weapon = checked_weapon(completed(typed, weapons.get(key), ranged), traits)
-                weapons[key], lines[key] = weapon, line
+                weapons[key], lines[key] = weapon, line.number
                 self.changed.append(weapon)
                 if others:
                     self.skipped.append(line.part(f"{typed.name}: {', '.join(others)}").as_note())
@@ -180,9 +171,7 @@ class _Binder:
 
 def _with_skill(entry: WeaponEntry, traits: Traits) -> WeaponEntry:
     """The first thing said of a weapon that names a trait is its skill."""
-    said = (
-        part for part in entry.others[:5] if part[0].isalpha() and len(part) <= limits.VALUE_LENGTH
-    )
+    said = (p for p in entry.others[:5] if p[0].isalpha() and len(p) <= limits.VALUE_LENGTH)
     skill = None if entry.weapon.value else next(filter(traits.binds, said), None)
     if skill is None:
         return entry

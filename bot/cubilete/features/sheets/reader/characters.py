@@ -1,6 +1,5 @@
-"""Whether a text's sections are one character or several, and what each is called."""
+"""Decides whether a text's sections are one character or several, and what each is called."""
 
-from cubilete.features.sheets.reader import vocabulary
 from cubilete.features.sheets.reader.findings import Found, Guide, Rank
 from cubilete.language.text import fold
 
@@ -11,17 +10,15 @@ def characters(sections: Group, guide: Guide, *, named: bool) -> list[Found]:
     """At least one, which may be empty. `named` says that the text is for a known character."""
     if named:
         sections = [Found(skipped=[s.whole]) if s.whole else s for s in sections]
-    if any(section.size and not _is_a_thing(section) for section in sections):
-        sections = [Found(skipped=s.lines()) if _is_a_thing(s) else s for s in sections]
     lines = [section for section in sections if section.rank == Rank.NAME_LINE]
     if len({fold(section.name or "") for section in lines}) > 1:
         groups = _split(sections, Rank.NAME_LINE)
         titles = [_title(group, Rank.NAME_LINE) for group in groups]
         below = titles[0] is None and len(groups) == len(lines)  # each name is under its traits
         return list(map(_merged, groups, lines if below else titles))
+    owner = lines[0] if lines else _owner(sections)
     ranks = sorted({section.rank for section in sections} - {Rank.NAME_LINE, Rank.UNTITLED})
     splits = {rank: groups for rank in ranks if len(groups := _split(sections, rank)) > 1}
-    owner = _owner(sections)
     if splits:
         rank = min(splits, key=lambda rank: _repeats(splits[rank]))
         titles = [_title(group, rank) for group in splits[rank]]
@@ -32,12 +29,6 @@ def characters(sections: Group, guide: Guide, *, named: bool) -> list[Found]:
         if doubt and guide.several(title.name or "" for title in titles if title):
             return list(map(_merged, splits[rank], titles))
     return [_merged(sections, owner)]
-
-
-def _is_a_thing(section: Found) -> bool:
-    """A title over only `Daño` and `Alcance` is a weapon's."""
-    names = set(_names([section]))
-    return bool(section.title and names and not section.weapons) and names <= vocabulary.FIGURES
 
 
 def _split(sections: Group, rank: int) -> list[Group]:
@@ -71,16 +62,17 @@ def _above(group: Group) -> Group:
 
 def _title(group: Group, rank: int) -> Found | None:
     titles = [section for section in reversed(_above(group)) if section.rank <= rank]
-    return next((s for s in [*titles, *group] if s.rank == Rank.NAME_LINE), [*titles, None][0])
+    lines = [section for section in [*titles, *group] if section.rank == Rank.NAME_LINE]
+    return next(iter(lines + titles), None)
 
 
 def _owner(sections: Group) -> Found | None:
     """A plain line names the character only if it is the first, with more right under it."""
-    named = [section for section in sections if section.rank == Rank.NAME_LINE]
-    for section in _above(sections):
+    for section in sorted(_above(sections), key=lambda section: section.rank):
         opens = {1, 2} <= {line.number for line in section.lines()}
-        named += [section] if section.rank <= Rank.BOLD or section.whole or opens else []
-    return min(named, key=lambda section: section.rank, default=None)
+        if section.rank <= Rank.BOLD or section.whole or opens:
+            return section
+    return None
 
 
 def _merged(group: Group, owner: Found | None) -> Found:
@@ -89,9 +81,10 @@ def _merged(group: Group, owner: Found | None) -> Found:
     own = set(_names([section for section in group if not section.whole or section is owner]))
     for section in group:
         if section.whole and section is not owner and not own.isdisjoint(_names([section])):
-            whole.skipped.append(section.whole)
+            whole.skip(section.whole)
             continue
         own.update(_names([section]))
         whole.add(section)
-        whole.skipped += [section.title.as_note()] if section.title and section is not owner else []
+        if section.title and section is not owner:
+            whole.note(section.title)
     return whole

@@ -1,5 +1,6 @@
-"""An uploaded file: its size, its kind, its encoding, and which of its worksheets is the sheet."""
+"""Checks an uploaded file's size and kind, decodes it, and chooses among its worksheets."""
 
+import re
 from pathlib import PurePath
 
 import chardet
@@ -9,9 +10,9 @@ from cubilete.features.sheets.reader.findings import Guide
 from cubilete.features.sheets.reader.rows import Row
 from cubilete.features.sheets.reader.workbook import without_pictures
 from cubilete.language.i18n import Phrase
-from cubilete.language.text import fold, shorten
+from cubilete.language.text import fold
 from cubilete.model import limits
-from cubilete.model.errors import UserError, ask
+from cubilete.model.errors import UserError
 
 _SIGNATURES = {
     b"%PDF": "PDF",
@@ -29,7 +30,6 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "mac_roman", "cp850"),
 )
-_MOST_CHOICES = 20
 
 
 def check_size(name: str, size: int) -> None:
@@ -76,16 +76,12 @@ def chosen_worksheet(worksheets: dict[str, list[Row]], name: str, guide: Guide) 
         words = (vocabulary.first_word(cell) for row in rows for cell in row.filled)
         return any(word in vocabulary.CHARACTER or guide.knows(word) for word in words)
 
-    def numbered(rows: list[Row]) -> bool:
-        return any(any(map(str.isdigit, row.line.text)) for row in rows)
-
-    titles = [title for title, rows in worksheets.items() if numbered(rows)] or [*worksheets][:1]
-    found = [title for title in titles if fold(title) == fold(name)]
-    found = found or [title for title in titles if len(titles) == 1 or likely(worksheets[title])]
-    if len(found) == 1:
-        return found[0]
+    titles = [title for title, rows in worksheets.items() if rows]
     if not titles:
         raise UserError("reader.nothing")
-    titles = list(dict.fromkeys([*found, *titles]))[:_MOST_CHOICES]
-    choices = {str(at): shorten(title or "?", 60) for at, title in enumerate(titles)}
-    return titles[int(ask(guide.answers, "reader.worksheet", Phrase("reader.worksheet"), choices))]
+    numbered = [t for t in titles if any(re.search(r"\d", row.line.text) for row in worksheets[t])]
+    meant = [title for title in numbered if fold(title) == fold(name)]
+    meant = meant or [title for title in numbered if likely(worksheets[title])]
+    titles = meant if len(meant) == 1 else list(dict.fromkeys(meant + numbered)) or titles[:1]
+    question = Phrase("reader.worksheet")
+    return titles[guide.pick(question.key, question, dict(enumerate(titles)))]

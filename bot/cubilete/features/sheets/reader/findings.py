@@ -1,7 +1,7 @@
-"""What the reader's steps hand to each other: lines, traits and weapons as they were written."""
+"""The records that the reader's steps share: lines, traits and weapons as they were written."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
@@ -14,6 +14,8 @@ from cubilete.language.text import fold, shorten
 from cubilete.model.counters import Counter
 from cubilete.model.errors import Answers, UserError, ask
 from cubilete.model.lines import Lines, Weapon
+
+MOST_CHOICES = 20
 
 
 class Kind(Enum):
@@ -45,10 +47,6 @@ class Line:
     def part(self, text: str) -> "Line":
         return Line(self.number, text)
 
-    def unread(self) -> "Line":
-        """With no number in it, it is only a note."""
-        return self if self.cause or re.search(r"\d", self.text) else self.as_note()
-
     def as_note(self) -> "Line":
         return Line(self.number, self.text, kind=Kind.NOTE)
 
@@ -66,8 +64,6 @@ class Entry:
     """The brackets before its number. Those in `after` are more often remarks."""
     after: tuple[str, ...] = ()
     signed: bool = False
-    doubtful: bool = False
-    """The formula may be prose (`Raza: medio-elfo`), so it is no mistake if it does not bind."""
     exact: bool = False
     """We wrote it ourselves, so nothing is asked about it."""
 
@@ -102,6 +98,13 @@ class Guide:
         labels = {choice: Phrase(f"{key}_{choice}", **values) for choice in choices.split()}
         return ask(self.answers, key, Phrase(key, **values), labels)
 
+    def pick(self, key: str, question: Phrase, labels: Mapping[int, str]) -> int:
+        """Asks which of these is meant, if there are several. Doubts alike share a `key`."""
+        choices = {str(at): shorten(labels[at] or "?", 70) for at in list(labels)[:MOST_CHOICES]}
+        return (
+            int(ask(self.answers, key[:94], question, choices)) if len(labels) > 1 else min(labels)
+        )
+
     def several(self, names: Iterable[str]) -> bool:
         shown = shorten(", ".join(names), 200)
         return self.choice("characters", "single several", names=shown) == "several"
@@ -128,27 +131,26 @@ class Found:
         return len(self.entries) + len(self.weapons) + len(self.counters)
 
     def skip(self, line: Line) -> None:
-        self.skipped.append(line.unread())
+        """Reports it as not understood, unless it has no number and so is only a note."""
+        self.skipped.append(line if line.cause or re.search(r"\d", line.text) else line.as_note())
+
+    def note(self, line: Line) -> None:
+        self.skipped.append(line.as_note())
 
     def add(self, other: "Found") -> None:
         self.entries += other.entries
         self.weapons += other.weapons
         self.counters += other.counters
         self.skipped += other.skipped
-        self.npc |= other.npc
-
-    def add_line(self, line: Line, parts: "Found") -> None:
-        """A line of which nothing was read is kept as it was written."""
-        cause = next((part.cause for part in parts.skipped if part.cause), None)
-        if parts.size:
-            self.add(parts)
-        else:
-            self.skip(line.because(cause) if cause else line)
 
     def lines(self) -> list[Line]:
         """All of them, for when it is skipped whole."""
         read = [*(e.line for e in self.entries), *(w.line for w in self.weapons)]
         return [*filter(None, [self.title]), *read, *(c[0] for c in self.counters), *self.skipped]
+
+
+def notice(key: str, number: int = 0, **values: object) -> Line:
+    return Line(number, "", UserError(key, **values), Kind.NOTICE)
 
 
 @contextmanager

@@ -1,29 +1,27 @@
-"""Rows that belong together: names over their numbers, and a list that a page has wrapped."""
+"""Joins rows that belong together: names over their numbers, and a list that a page wrapped."""
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from cubilete.features.sheets.reader import vocabulary
 from cubilete.features.sheets.reader.numbers import BRACKET, NUMBER, is_value
 from cubilete.features.sheets.reader.rows import LIST, Row
-from cubilete.model import limits
 
 _LEAST_IN_A_ROW = 3  # over two numbers, "Primeros auxilios" could be one name or two
+_LONGEST_LIST = 1_000  # each join tidies the whole of it again
 
 
 def joined(rows: list[Row]) -> list[Row]:
     result: list[Row] = []
-    least = 1 if _alternates(rows) else 2
     for row in rows:
-        if result and (one := _stacked(result[-1], row, least) or _unwrapped(result[-1], row)):
+        if result and (one := _stacked(result[-1], row) or _unwrapped(result[-1], row)):
             result[-1] = one
         else:
             result.append(row)
     return result
 
 
-def _stacked(above: Row, below: Row, least: int) -> Row | None:
+def _stacked(above: Row, below: Row) -> Row | None:
     names, numbers = list(above.cells), list(below.cells)
     if len(names) == len(numbers) == 1 and not re.search(r"[^\W\d]", numbers[0]):
         words, values = names[0].split(), re.findall(rf"{NUMBER}(?: ?{BRACKET})?", numbers[0])
@@ -31,7 +29,7 @@ def _stacked(above: Row, below: Row, least: int) -> Row | None:
             names, numbers = words, values
     filled = [at for at, cell in enumerate(numbers) if cell]
     under = (is_value(numbers[at]) and at < len(names) and names[at] for at in filled)
-    if len(filled) < least or not all(under) or any(map(is_value, names)):
+    if len(filled) < 2 or not all(under) or any(map(is_value, names)):
         return None
     values = [*numbers, *[""] * len(names)]
     pairs = tuple(cell for pair in zip(names, values, strict=False) for cell in pair)
@@ -43,7 +41,7 @@ def _unwrapped(above: Row, below: Row) -> Row | None:
     tail = re.search(r"[\d)%], ([^\d:.,]+)$", above.typed[-80:])
     if not tail or below.after_blank or below.separator != LIST:
         return None
-    if not re.match(r"[^-:=,*•]*\d", below.typed) or len(above.typed) > limits.PASTE_LENGTH // 2:
+    if not re.match(r"[^-:=,*•]*\d", below.typed) or len(above.typed) > _LONGEST_LIST:
         return None
     fresh = vocabulary.first_word(below.typed) in vocabulary.FAMILIAR
     listed = tail[1][0].isupper() and re.search(r", |\.$", below.typed) and not fresh
@@ -51,11 +49,3 @@ def _unwrapped(above: Row, below: Row) -> Row | None:
         return None
     text = f"{above.typed} {below.typed}"
     return replace(above, line=above.line.part(text), raw=(text,), typed=text)
-
-
-def _alternates(rows: list[Row]) -> bool:
-    """Name, number, name, number, a line each. A name at the end may mean that numbers go first."""
-    numbers = [at for at, row in enumerate(rows) if len(row.cells) == 1 and is_value(row.cells[0])]
-    names = {at for at, row in enumerate(rows) if not re.search(r"\d", row.line.text)}
-    every_other = any(second - first == 2 for first, second in pairwise(numbers))
-    return every_other and all(at - 1 in names for at in numbers) and numbers[-1] + 1 not in names

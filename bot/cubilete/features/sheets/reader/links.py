@@ -1,11 +1,11 @@
-"""Which attribute each skill adds: by its bracket, by the template, or by its speciality."""
+"""Settles which attribute each skill adds: by its bracket, the template or its speciality."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cubilete.features.sheets.reader.findings import Entry, Guide, Line, skipping
+from cubilete.features.sheets.reader.findings import MOST_CHOICES, Entry, Guide, Line, skipping
 from cubilete.language.i18n import Phrase
 from cubilete.language.text import fold, shorten
 from cubilete.model import limits
@@ -15,7 +15,6 @@ from cubilete.sheet_data.template import attributes_of
 from cubilete.sheet_data.traits import Traits
 
 _SHORTEST_PREFIX = 3
-_MOST_CHOICES = 19
 
 
 def linked(
@@ -56,44 +55,37 @@ class _Brackets:
                 link = bracket if "(" in bracket else target
             elif target or fold(entry.name).startswith(fold(bracket).rstrip(".")):
                 continue  # its abbreviation
-            elif (
-                self._is_speciality(bracket, entry)
-                and len(name + bracket) + 3 <= limits.NAME_LENGTH
-            ):
+            elif self._is_speciality(bracket, name, entry):
                 name += f" ({bracket})"
             else:
                 self.skipped.append(entry.line.as_note())
         return replace(entry, name=name, link=link, before=(), after=())
 
-    def _is_speciality(self, bracket: str, entry: Entry) -> bool:
+    def _is_speciality(self, bracket: str, name: str, entry: Entry) -> bool:
         """After the number only one word is, unless it tells two traits apart."""
         worded = bracket[0].isalpha() and not re.search(r"[()\[\]]", bracket)
         needed = bracket in entry.before or self.uses[fold(entry.name)] > 1
-        return worded and (needed or bracket.isalpha())
+        fits = len(f"{name} ({bracket})") <= limits.NAME_LENGTH
+        return worded and fits and (needed or bracket.isalpha())
 
     def _target(self, bracket: str, entry: Entry) -> str | None:
         key, name = fold(bracket), fold(entry.name)
         if (key, name) in self.pairs:  # in "Canto 4 (Laúd), Laúd 3 (Canto)" neither is an attribute
             return None
         found = self._matching(bracket)
-        if name.startswith(key.rstrip(".")) and not (
-            key in self.pointers or self.attributes.matching(key) or self.traits.exact(key)
-        ):
+        elsewhere = key in self.pointers or self.attributes.matching(key) or self.traits.exact(key)
+        if name.startswith(key.rstrip(".")) and not elsewhere:
             return None
-        either = [] if found else re.split(r" ?/ ?| or? ", bracket)[:_MOST_CHOICES]
+        either = [] if found else re.split(r" ?/ ?| or? ", bracket)[: MOST_CHOICES - 1]
         found = list(dict.fromkeys(found or (n for part in either for n in self._matching(part))))
         if len(found) < 2 and not (found and either):
             return found[0] if found else None
         if not either and (usual := self.usual.get(name)) in found:
             return usual
-        choices: dict[str, Phrase | str] = {fold(n): n for n in found[:_MOST_CHOICES]}
+        choices: dict[str, Phrase | str] = {fold(n): n for n in found[: MOST_CHOICES - 1]}
+        choices["-"] = Phrase("reader.link_none")
         question = Phrase("reader.link", name=entry.name, bracket=shorten(bracket, 60))
-        answer = ask(
-            self.guide.answers,
-            f"reader.link.{key[:60]}",
-            question,
-            choices | {"-": Phrase("reader.link_none")},
-        )
+        answer = ask(self.guide.answers, f"reader.link.{key[:60]}", question, choices)
         return next((n for n in found if fold(n) == answer), None)
 
     def _matching(self, bracket: str) -> list[str]:
@@ -115,21 +107,20 @@ def _as_held(entry: Entry, onto: Traits) -> Entry:
     return replace(entry, name=held[0].name, link=link, exact=held[0].formula is None)
 
 
+def _may_link(entry: Entry) -> bool:
+    return entry.formula is None and not (entry.link or entry.exact)
+
+
 def _with_template(entries: list[Entry], onto: Traits, guide: Guide) -> list[Entry]:
     """A published skill may already include its attribute, so the template's link is asked for."""
     usual = {fold(trait.name): trait.link for trait in guide.template.traits if trait.link}
-    bare = (e for e in entries if e.formula is None and not (e.link or e.exact))
-    links = (
-        {e.name: link for e in bare if (link := usual.get(fold(without_bracket(e.name))))}
-        if usual
-        else {}
-    )
-    names = {fold(entry.name) for entry in entries} if links else set()
-    links = {
-        n: link
-        for n, link in links.items()
-        if "(" not in n or fold(without_bracket(n)) not in names
-    }
+    if not usual:
+        return entries
+    names, links = {fold(entry.name) for entry in entries}, {}
+    for entry in filter(_may_link, entries):
+        skill = fold(without_bracket(entry.name))
+        if skill in usual and not ("(" in entry.name and skill in names):  # then it adds the skill
+            links[entry.name] = usual[skill]
     if not links:
         return entries
     first = next(entry for entry in entries if entry.name in links)
@@ -146,7 +137,7 @@ def _with_skills(entries: list[Entry], onto: Traits, guide: Guide) -> list[Entry
     result = []
     for entry in entries:
         skill = skills.get(fold(without_bracket(entry.name))) if "(" in entry.name else None
-        if skill and entry.formula is None and not (entry.link or entry.exact):
+        if skill and _may_link(entry):
             formula = f"{entry.number} + {skill[0]} + {skill[1]}"
             values = {"name": entry.name, "number": entry.number, "formula": formula}
             if guide.choice("speciality", "add keep", **values) == "add":

@@ -1,61 +1,56 @@
-"""One row of traits, as a list in words or as the cells of a grid, and the label before it."""
+"""Reads one row of traits, as a list in words or as cells, and finds the label before it."""
 
 import re
 from itertools import pairwise
 
 from cubilete.features.sheets.reader import vocabulary
 from cubilete.features.sheets.reader.arms import read_weapon
-from cubilete.features.sheets.reader.findings import Found, Guide, Line, skipping
-from cubilete.features.sheets.reader.numbers import add_value, is_value, one_of
-from cubilete.features.sheets.reader.phrases import (
-    named,
-    pairs_in,
-    read_phrase,
-    split_list,
-    unbullet,
-)
+from cubilete.features.sheets.reader.findings import Entry, Found, Guide, Line, skipping
+from cubilete.features.sheets.reader.numbers import BRACKET, add_value, brackets_in, is_value
+from cubilete.features.sheets.reader.phrases import pairs_in, read_phrase, split_list, unbullet
 from cubilete.features.sheets.reader.rows import LIST, Row
+from cubilete.model import limits
 from cubilete.model.errors import UserError
 
 _SET_APART = re.compile(r"([^\W\d][^\d:=,;]{0,70}?(?:\d+(?=:))?)(: ?| - |[.,] )(?=\w)")
 _GLUED = re.compile(r"([^\d:=,;]{1,70}) (?=([A-ZÁ-Ú]\w++)[\s:=]+[-+]?\d)")
 _RATED = re.compile(r"\w+ \([-+]\d")  # "Robar: Malo (-1)"
+_NAME_CELL = re.compile(rf"([^\W\d_][^()=]*?)((?:\s*{BRACKET})*+)[\s:=]*+(?:\.\.+)?")
 
 
-def split_label(text: str, guide: Guide, least: int | None) -> tuple[str, str] | None:
-    """The words before a list of traits, and the list. With no colon, a familiar trait shows where.
+def set_apart(text: str, guide: Guide) -> str:
+    """The label that a mark sets before a list of traits, if any: `Lobo: Fuerza 4, Morder 9`."""
+    found = _SET_APART.match(text)
+    if not found or _RATED.match(rest := text[found.end() :]):
+        return ""
+    name, colon = [*pairs_in(rest), ""][0], found[2][0] == ":"
+    section = vocabulary.first_word(text) in vocabulary.SECTION and not rest[0].isdigit()
+    sure = guide.knows(name) or (name and colon) or (section and (name or colon))
+    return found[1].strip() if sure else ""
 
-    Only before `least` numbers or more is a space enough: `Estibador Agilidad 5, Pelea 11`.
-    """
-    text = unbullet(text)
-    section = vocabulary.first_word(text) in vocabulary.SECTION
-    if found := _SET_APART.match(text):
-        rest = text[found.end() :]
-        name, colon = [*pairs_in(rest), ""][0], found[2][0] == ":"
-        sure = (colon and not _RATED.match(rest)) or guide.knows(name)
-        if (name and sure) or (section and (name or colon) and not rest[0].isdigit()):
-            return found[1].strip(), rest
+
+def glued_label(text: str, guide: Guide) -> str:
+    """The words before a familiar trait, if any: `Estibador Agilidad 5`."""
     found = _GLUED.match(text)
-    if not found or not guide.knows(found[2]) or found[1].split()[-1] in vocabulary.JOINING:
-        return None
-    enough = section or (least and len(re.findall(r"\d+", text)) >= least)
-    return (found[1], text[found.end() :]) if enough else None
+    ends = found and guide.knows(found[2]) and found[1].split()[-1] not in vocabulary.JOINING
+    return found[1] if found and ends else ""
 
 
 def read_list(line: Line, text: str, found: Found, guide: Guide) -> None:
     """Each item is read or skipped by itself, so that an odd one spoils no other."""
     listed, *note = re.split(r"(?i)\b(?=(?:notas?|notes?) ?:)", text, maxsplit=1)
-    own, wary = Found(skipped=[line.part(text).as_note() for text in note]), False
+    own = Found(skipped=[line.part(text).as_note() for text in note])
     # A bare number stays with the name before it: "Trepar 8, 4".
     listed = re.sub(r"(?<=\d)[,;] (?=[-+]?\d+(?:[,;] |$))", " ", listed)
     for part in map(line.part, split_list(re.sub(r"^\d+[.)] (?=\D)", "", listed))):
         with skipping(part, own.skipped):
-            if not (read_weapon(part, own, guide) or read_phrase(part, own, guide, wary=wary)):
+            if not (read_weapon(part, own, guide) or read_phrase(part, own, guide)):
                 own.skip(part)
-                # What follows a label or a clause may be the rest of it.
-                opens = re.search(r":\D*$", part.text) or vocabulary.is_sentence(part.text)
-                wary |= bool(opens) and f"{part.text}, " in text
-    found.add_line(line, own)
+    cause = next((part.cause for part in own.skipped if part.cause), None)
+    if own.size:
+        found.add(own)
+    else:  # it is kept as it was written
+        found.skip(line.because(cause) if cause else line)
 
 
 def read_cells(row: Row, found: Found, guide: Guide) -> bool:
@@ -69,7 +64,7 @@ def read_cells(row: Row, found: Found, guide: Guide) -> bool:
         return False
     if is_value(cells[0]) and not is_value(cells[-1]) and len(cells) % 2 == 0:
         raise UserError("reader.number_first")
-    groups, own = [[cells[0]]], Found()
+    groups = [[cells[0]]]
     for cell, following in pairwise([*cells[1:], ""]):
         if is_value(cell) or (len(groups[-1]) == 1 and not is_value(following)):
             groups[-1].append(cell)
@@ -77,16 +72,23 @@ def read_cells(row: Row, found: Found, guide: Guide) -> bool:
             groups.append([cell])
     for label, *values in groups:
         part = row.line if len(groups) == 1 else row.line.part(" ".join([label, *values]))
-        read_named(part, label, values, own, guide)
-    found.add_line(row.line, own)
+        read_named(part, label, values, found, guide)
     return True
+
+
+def named(line: Line, cell: str) -> Entry | None:
+    """An entry with no value yet, if a cell of its own could be a trait's name."""
+    found = _NAME_CELL.fullmatch(unbullet(cell)) if len(cell) <= limits.VALUE_LENGTH else None
+    if not found or vocabulary.is_furniture(found[1]):
+        return None
+    return Entry(line, found[1].strip(), before=brackets_in(found[2]), signed=True)
 
 
 def read_named(line: Line, label: str, values: list[str], found: Found, guide: Guide) -> None:
     """A cell with a name, and those after it: its numbers, or a formula or other words."""
     with skipping(line, found.skipped):
         if (entry := named(line, label)) and values and all(map(is_value, values)):
-            add_value(entry, one_of(values, entry, found, guide), found, guide)
+            add_value(entry, values, found, guide)
         else:
             text = ": ".join([label.rstrip(":"), *values]).replace(": =", " =")
             read_list(line, text, found, guide)

@@ -1,4 +1,4 @@
-"""A name and its first number as a trait: `4,0`, `30%`, `14 (4d6)`, `8/24`, `3,3`."""
+"""Turns a name and its written value into a trait or a counter: `4,0`, `14 (4d6)`, `8/24`."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,7 @@ from cubilete.features.sheets.reader.findings import Entry, Found, Guide
 from cubilete.language.i18n import Phrase
 from cubilete.language.text import fold, shorten
 from cubilete.model.counters import Counter
-from cubilete.model.errors import UserError, ask
+from cubilete.model.errors import UserError
 
 BRACKET = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
 NUMBER = r"[-+]?\d++(?:[.,]\d++|%?[ ]?/[ ]?[-+]?\d++)*+(?:[eE][-+]\d\d?)?(?:[ ]?%)?"
@@ -17,7 +17,7 @@ _VALUE = re.compile(
     rf"((?:[-+] ?)?\d{{1,3}}(?: \d{{3}})++(?:[.,]\d+)?|(?:[-+] )?{NUMBER})((?: ?{BRACKET})*+)"
 )
 _WHOLE = re.compile(r"([-+]?) ?(\d{1,15})(?:[.,](?:0{1,2}|0{4,}))?(?: ?%)?")
-_MOST_CHOICES = 20
+_FRACTION = re.compile(r"1 ?/ ?[2-8]")
 
 
 def is_value(cell: str) -> bool:
@@ -41,41 +41,45 @@ def whole_number(text: str) -> int:
     return int(found[1] + found[2])
 
 
-def add_value(entry: Entry, value: str, found: Found, guide: Guide) -> None:
-    """Adds the named entry, with a text for which `is_value` holds."""
+def add_value(entry: Entry, values: list[str], found: Found, guide: Guide) -> None:
+    """Adds the named entry. `is_value` holds for each value, and of several it asks which."""
+    value = " ".join(values)  # 2 500 is one number
+    if not is_value(value):
+        labels = {at: f"{at + 1}: {entry.name} {value}" for at, value in enumerate(values)}
+        value = values[which_column(guide, str(len(values)), entry.line.text, labels)]
+        found.note(entry.line)
     parts = _VALUE.fullmatch(value)
-    number, name = parts[1] if parts else value, fold(entry.name)
-    entry = replace(entry, after=entry.after + brackets_in(parts[2] if parts else ""))
+    number, brackets = parts.groups() if parts else (value, "")
+    signed, name = entry.signed and value[0] in "+-", fold(entry.name)
+    entry = replace(entry, after=entry.after + brackets_in(brackets), signed=signed)
     tied = re.fullmatch(r"([-+]?\d+)[.,](0?[1-9]\d?)", number)
     if tied and name in vocabulary.INITIATIVE:
-        number, tiebreak = tied[1], "Tiebreak" if name.startswith("init") else "Desempate"
-        found.entries.append(replace(entry, number=whole_number(number)))
+        tiebreak = "Tiebreak" if name.startswith("init") else "Desempate"
+        found.entries.append(replace(entry, number=whole_number(tied[1]), signed=False))
         found.entries.append(Entry(entry.line, tiebreak, int(tied[2])))
-        return
-    if pair := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", number):
-        left, most = int(pair[1]), int(pair[2])
-        if name in vocabulary.LIFE:  # fights count wounds against a trait
-            number = str(max(left, most))
-        elif left <= most and not (guide.knows(name) or entry.before or entry.after):
-            found.counters.append((entry.line, Counter(entry.name, left, str(most))))
-            return
-    if "/" in value.partition("(")[0] and not (pair and pair[1] == pair[2]):
-        found.skipped.append(entry.line.as_note())
+    elif "/" in number:
+        _add_slashed(entry, number, found, guide)
+    else:
+        found.entries.append(replace(entry, number=whole_number(number)))
+
+
+def _add_slashed(entry: Entry, number: str, found: Found, guide: Guide) -> None:
+    """`Maná 7/10` is a counter, `FUE 8/24` is 8, and `Desafío 1/2` is neither."""
     first = whole_number(number.partition("/")[0].strip())
-    found.entries.append(replace(entry, number=first, signed=entry.signed and value[0] in "+-"))
+    pair = re.fullmatch(r"\d+ ?/ ?(\d{1,9})", number)
+    if pair and fold(entry.name) in vocabulary.LIFE:  # fights count wounds against a trait
+        first = max(first, int(pair[1]))
+    elif not guide.knows(entry.name):
+        if _FRACTION.fullmatch(number):
+            raise UserError("reader.fraction", number=number)
+        if pair and first <= int(pair[1]) and not (entry.before or entry.after):
+            found.counters.append((entry.line, Counter(entry.name, first, pair[1])))
+            return
+    found.entries.append(replace(entry, number=first))
+    if number != f"{first}/{first}":
+        found.note(entry.line)
 
 
 def which_column(guide: Guide, key: str, example: str, labels: dict[int, str]) -> int:
-    """Asks which of several numbers is the one to roll with. Tables alike share a `key`."""
-    if len(labels) == 1:
-        return min(labels)
-    choices = {str(at): shorten(label, 70) for at, label in list(labels.items())[:_MOST_CHOICES]}
     question = Phrase("reader.column", text=shorten(example, 80))
-    return int(ask(guide.answers, f"reader.column.{key[:80]}", question, choices))
-
-
-def one_of(values: list[str], entry: Entry, found: Found, guide: Guide) -> str:
-    """The one to roll with, of a name's bare numbers. The others are kept as a note."""
-    labels = {at: f"{at + 1}: {entry.name} {value}" for at, value in enumerate(values)}
-    found.skipped += [entry.line.as_note()] if values[1:] else []
-    return values[which_column(guide, str(len(values)), entry.line.text, labels)]
+    return guide.pick(f"reader.column.{key}", question, labels)

@@ -1,4 +1,4 @@
-"""The CSV of `/sheet export`, which is taken exactly as it was written."""
+"""Reads the CSV of `/sheet export` exactly as it was written."""
 
 from cubilete.features.sheets.reader.findings import Entry, Found, WeaponEntry, skipping
 from cubilete.features.sheets.reader.numbers import whole_number
@@ -30,7 +30,7 @@ def _read(row: Row, columns: list[str], found: Found) -> None:
     text = {column: written.get(column, "").strip() or None for column in COLUMNS}
     found.npc |= fold(text["npc"] or "") == "yes"
     if text["notes"]:
-        found.skipped.append(line.part(text["notes"]).as_note())
+        found.note(line.part(text["notes"]))
     if any(row.cells[len(columns) :]) or any(given[c] for c in given.keys() - set(COLUMNS)):
         found.skip(line)
     if not (text["trait"] or text["value"]):

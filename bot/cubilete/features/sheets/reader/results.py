@@ -1,4 +1,4 @@
-"""The reader's results: whole sheets, with whatever was not a trait or a weapon in their notes."""
+"""Makes whole sheets of what was found, with all that is no trait or weapon in their notes."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cubilete.features.sheets.reader import findings
 from cubilete.features.sheets.reader.binder import Bound, bind
-from cubilete.features.sheets.reader.findings import Found, Guide, Kind, Line, once_each, skipping
+from cubilete.features.sheets.reader.findings import Found, Guide, Line, once_each, skipping
 from cubilete.language.text import fold, shorten
 from cubilete.model import limits
 from cubilete.model.counters import Counter
@@ -24,11 +24,8 @@ class Character(NamedTuple):
 
     def called(self, name: str) -> "Character":
         """Under another name, which leaves the line that named it for the notes."""
-        unused = (
-            [self.title.as_note()]
-            if self.title and fold(name) != fold(self.sheet.name or "")
-            else []
-        )
+        renamed = fold(name) != fold(self.sheet.name or "")
+        unused = [self.title.as_note()] if self.title and renamed else []
         return Character(replace(self.sheet, name=name), self.skipped).noting(unused)
 
     def noting(self, lines: list[Line]) -> "Character":
@@ -48,17 +45,13 @@ class Reading(NamedTuple):
         return once_each([*self.notices, *(line for c in self.characters for line in c.skipped)])
 
 
-def notice(key: str, **values: object) -> Line:
-    return Line(0, "", UserError(key, **values), Kind.NOTICE)
-
-
 def with_notes(sheet: Portable, lines: Iterable[Line]) -> tuple[Portable, list[Line]]:
     """The sheet with these lines after its notes, and the lines with a notice if some were cut."""
     skipped, held = once_each(lines), set(sheet.notes.splitlines())
     texts = dict.fromkeys(line.text for line in skipped if line.text and line.text not in held)
     notes = "\n".join([sheet.notes, *texts]).strip()
     if len(notes) > limits.NOTES_LENGTH:
-        skipped.append(notice("reader.notes_cut", limit=limits.NOTES_LENGTH))
+        skipped.append(findings.notice("reader.notes_cut", limit=limits.NOTES_LENGTH))
     return replace(sheet, notes=checked_notes(shorten(notes, limits.NOTES_LENGTH))), skipped
 
 
@@ -66,10 +59,8 @@ def set_on(sheet: Portable, found: Found, guide: Guide) -> Bound:
     """The sheet keeps its name and its counters."""
     sheet, changed, skipped = bind(found, sheet, guide)
     for line, counter in found.counters:
-        cause = UserError(
-            "reader.counter", name=counter.name, value=counter.value, most=counter.maximum
-        )
-        skipped.append(line.because(cause))
+        values = {"name": counter.name, "value": counter.value, "most": counter.maximum}
+        skipped.append(line.because(UserError("reader.counter", **values)))
     if found.title and fold(found.name or "") != fold(sheet.name or ""):
         skipped.append(found.title.as_note())
     sheet, skipped = with_notes(sheet, skipped)

@@ -1,4 +1,4 @@
-"""A table with a character on each row and a trait in each column."""
+"""Reads a roster: a table with a character on each row and a trait in each column."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,15 +6,17 @@ from dataclasses import replace
 from cubilete.features.sheets.reader import vocabulary
 from cubilete.features.sheets.reader.arms import read_weapons
 from cubilete.features.sheets.reader.findings import Entry, Found, Guide, skipping
+from cubilete.features.sheets.reader.lists import named
 from cubilete.features.sheets.reader.numbers import add_value, is_value
-from cubilete.features.sheets.reader.phrases import named, pairs_in
-from cubilete.features.sheets.reader.rows import Row
+from cubilete.features.sheets.reader.phrases import pairs_in
+from cubilete.features.sheets.reader.rows import Row, check_words
 from cubilete.features.sheets.reader.tables import is_about_things, number_columns, titles
 from cubilete.model import limits
 from cubilete.model.errors import UserError
 from cubilete.sheet_data.names import checked_name
 
 _HEADING_WITHIN = 20
+_SAMPLED_ROWS = 20
 
 
 def read_roster(rows: list[Row], guide: Guide) -> Iterator[Found] | None:
@@ -33,25 +35,24 @@ def read_roster(rows: list[Row], guide: Guide) -> Iterator[Found] | None:
 def _name_column(heading: Row, body: list[Row], guide: Guide) -> int | None:
     """None unless the table is a roster, plainly or by the user's word."""
     words = titles(heading)
-    if words[0] in vocabulary.THINGS or any(map(str.isdigit, words[0])):
+    numbers = [at for at in number_columns(heading, body[:_SAMPLED_ROWS]) if words[at]]
+    if not numbers or words[0] in vocabulary.THINGS or any(map(str.isdigit, words[0])):
         return None
-    numbers = [at for at in number_columns(heading, body) if words[at]]
     headed = [at for at, word in enumerate(words) if word in vocabulary.CHARACTER]
-    others = [at for at in range(len(words)) if not any(is_value(r.cell(at)) for r in body[:9])]
-    names = [*headed, *(at for at in others if any(r.cell(at) for r in body[:9])), *others, -1][0]
+    worded = [
+        at for at, cell in enumerate(body[0].cells[: len(words)]) if cell and not is_value(cell)
+    ]
+    names = [*headed, *worded, -1][0]
     # A second row of bare numbers is someone else, where a row of modifiers is not.
     nameless = len(body) > 1 and all(map(str.isdecimal, body[0].filled + body[1].filled))
-    if not numbers or not (headed or nameless or body[0].cell(names)):
+    if names < 0 and not nameless:
         return None
     cells = [cell for row in body if (cell := row.cell(names))]
     traits = sum(map(guide.knows, cells))
     if sum(guide.knows(words[at]) for at in numbers) > traits:
         return names
-    if (
-        traits
-        or words[names] in vocabulary.SECTION | vocabulary.THINGS
-        or {"valor", "value"} & set(words)
-    ):
+    of_traits = words[names] in vocabulary.SECTION or {"valor", "value"} & set(words)
+    if traits or of_traits or words[names] in vocabulary.THINGS:
         return None
     free = [at for at in numbers if words[at] not in vocabulary.VALUE]
     adjacent = any(at + 1 in free for at in free)
@@ -61,6 +62,8 @@ def _name_column(heading: Row, body: list[Row], guide: Guide) -> int | None:
 
 
 def _read(rows: list[Row], start: int, names: int, guide: Guide) -> Iterator[Found]:
+    slow = (cell for row in rows[start + 1 :] for cell in row.filled if not _is_quick(cell))
+    check_words(" ".join(slow), numbers=True)
     yield Found(skipped=[row.line.as_note() for row in rows[:start]])
     heading = rows[start]
     labels = _labels(heading)
@@ -81,6 +84,11 @@ def _read(rows: list[Row], start: int, names: int, guide: Guide) -> Iterator[Fou
         yield found
 
 
+def _is_quick(cell: str) -> bool:
+    """Nearly every cell is a small plain number."""
+    return cell.isdecimal() and len(cell) <= 3
+
+
 def _labels(heading: Row) -> list[Entry | None]:
     cells = zip(heading.cells, titles(heading), strict=True)
     return [named(heading.line, cell) if word else None for cell, word in cells]
@@ -94,17 +102,16 @@ def _read_cells(
             continue
         entry = labels[at] if at < len(labels) else None
         line = row.line.part(f"{heading.cell(at)}: {cell}".removeprefix(": "))
-        if entry and cell.isdecimal() and len(cell) <= 3:  # nearly every cell
+        if entry and _is_quick(cell):
             found.entries.append(Entry(line, entry.name, int(cell), before=entry.before))
             continue
         with skipping(line, found.skipped):
             if entry and is_value(cell):
-                add_value(replace(entry, line=line), cell, found, guide)
+                add_value(replace(entry, line=line), [cell], found, guide)
             elif entry and vocabulary.first_word(entry.name) in vocabulary.WEAPONS:
-                read_weapons(
-                    line.part(cell[: limits.PASTE_LENGTH]), found, guide, line.part(entry.name)
-                )
+                weapons = line.part(cell[: limits.PASTE_LENGTH])
+                read_weapons(weapons, found, guide, line.part(entry.name))
             elif entry:
                 found.skip(line)
             else:
-                found.skipped.append(line.as_note())
+                found.note(line)

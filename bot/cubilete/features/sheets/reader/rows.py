@@ -1,4 +1,4 @@
-"""Text to rows of cells, whatever separates them, without its markup."""
+"""Splits text into rows of cells, whatever separates them, and takes off its markup."""
 
 import csv
 import re
@@ -14,14 +14,16 @@ from cubilete.model.errors import UserError
 MAX_CELLS = 200_000
 MAX_ROWS = 20_000
 MAX_CELL_LENGTH = 30_000
+_MOST_WORDS = 20_000
 LIST = ", "
 """The separator of a line that is typed, whose commas may make a list or a sentence."""
 
 _ANY_WORD = re.compile(r"\w")
+_PLAIN = re.compile(r" *+[-+]?[A-Za-z0-9]*+(?:[.,][0-9]++)?%? *+")
 _LINE_END = re.compile(r"\r{0,3}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")  # as in Discord's "ansi" code blocks
 _BOXES = {code: "|" if chr(code) in "│┃║" else " " for code in range(0x2500, 0x2580)}
-_DECLARED = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
+_FOR_EXCEL = re.compile(r"^\W{0,2}sep=.\S*", re.IGNORECASE)
 _LINK = re.compile(
     r"\[\[(?:[^\[\]|]*+\||(?:[^\[\]|/]*+/){2,}+)?([^\[\]|]++)\]\]"  # one slash may be a name's
     r"|\[([^\[\]]++)\]\((?:https?:|[/#.])[^()\s]*+\)"
@@ -35,7 +37,7 @@ _DOTS = re.compile(r"(?<![\d●•⬤★○◯☆])(?<!\d )([●•⬤★]{1,10}
 _HEADING = re.compile(r"(#{1,6})(?!#)|(?:\*\*+|__|\[b\])[^*_\[]++(?:\*\*+|__|\[/b\]):?$")
 # Bold words before a trait are its label: "**Habilidades** Trepar +4".
 _BOLD_LABEL = re.compile(
-    r"(\*\*++|__|\[b\]|(?<!\S)\*)([^\W\d_][^*_\[\d:]{0,60}?)\.?(?:\1|\[/b\]) (?=[*_\[]*+[^\W\d_])"
+    r"(\*{2,3}|__|\[b\]|(?<!\S)\*)([^\W\d_][^*_\[\d:]{0,60}?)\.?(?:\1|\[/b\]) (?=[*_\[]*+[^\W\d_])"
 )
 # A command's option has no line breaks, so a label after a value starts a line.
 _LOST_BREAK = re.compile(
@@ -81,59 +83,87 @@ class Row:
 
 
 def _tidy(cell: str) -> str:
-    if not cell or (cell.isascii() and cell.isalnum()):
-        return cell
+    if _PLAIN.fullmatch(cell):
+        return cell.strip()
 
     def count(dots: re.Match[str]) -> str:
         bullet = dots[2] and (len(dots[0]) == 1 or not dots.start())
         return dots[0] if bullet else f" {len(dots[1])}"
 
-    text = _BOLD_LABEL.sub(r"\2: ", _LINK.sub(r"\1\2", plain_punctuation(clean(cell))))
+    text = _BOLD_LABEL.sub(
+        r"\2: ", _LINK.sub(r"\1\2", plain_punctuation(clean(cell.replace("&nbsp;", " "))))
+    )
     text = _EMPHASIS.sub(r"\2", _MARKDOWN.sub("", text))
     return " ".join(_DOTS.sub(count, _AS_TEXT.sub(r"\1\2", text)).split())
 
 
+def check_words(text: str, *, numbers: bool) -> None:
+    """Bounds the time that reading takes. A roster's numbers are quick, so they need not count."""
+    words = re.finditer(r"[^\W\d]+|[(\[/●•]" + (r"|\d+" if numbers else ""), text)
+    if next(islice(words, _MOST_WORDS, None), None):
+        raise UserError("reader.too_many_words", limit=_MOST_WORDS)
+
+
 def split_rows(text: str) -> list[Row]:
+    check_words(text, numbers=False)
     text = _COLOUR_CODE.sub("", text).translate(_BOXES).replace("&nbsp;", " ")
     if sum(map(text.count, ",;|\t")) + max(map(text.count, "\n\r")) > MAX_CELLS:
         raise UserError("reader.too_many_cells")
-    lines = _LINE_END.split(text, MAX_CELLS)
-    if declared := _DECLARED.match(visible(lines[0][:20])):
-        lines[0] = ""
-    records = list(islice(_records(lines), MAX_ROWS + 1))
-    usual = declared[1] if declared else _usual_separator([record for _, record, _ in records])
-    rows = list(islice(_rows(records, usual), MAX_ROWS + 1))
+    rows = list(islice(_rows(_LINE_END.split(_FOR_EXCEL.sub("", text), MAX_CELLS)), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise UserError("reader.too_many_cells")
     return rows
 
 
-def _rows(records: list[tuple[int, str, bool]], usual: str | None) -> Iterator[Row]:
-    for number, record, after_blank in records:
+def _rows(lines: list[str]) -> Iterator[Row]:
+    after_blank, above = False, Row(Line(0, ""), (), LIST)
+    for number, record in _records(lines):
         if len(record) > MAX_CELL_LENGTH:
-            line = Line(number, clean(record[:200]), UserError("reader.line_too_long"))
-            yield Row(line, (), LIST)
-            continue
-        celled = usual or re.search(r'[|\t]|(?:^|[,;])"', record)
-        for at, part in enumerate([record] if celled else _LOST_BREAK.split(record)):
-            yield _row(Line(number, clean(part)), part, usual, after_blank and not at)
+            yield Row(
+                Line(number, clean(record[:200]), UserError("reader.line_too_long")), (), LIST
+            )
+        elif re.search(r"[^\W_]", record):
+            usual = _like_above(record, above)
+            celled = usual or re.search(r'[|\t]|(?:^|[,;])"', record)
+            for part in [record] if celled else _LOST_BREAK.split(record):
+                yield (above := _row(Line(number, clean(part)), part, usual, after_blank))
+                after_blank = False
+        elif not ("|" in record and "-" in record):  # the rule under a markdown table's heading
+            after_blank = True
+
+
+def _records(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """The lines with their numbers, joined where a quoted cell runs over several."""
+    closing = dict(pairwise(at for at, line in enumerate(lines) if line.count('"') % 2))
+    at = 0
+    while at < len(lines):
+        start = at
+        opens = at in closing and lines[at].replace('""', "").rpartition('"')[0][-1:] in ",;|\t"
+        if opens and re.search(r'"([,;|\t]|$)', lines[closing[at]]):
+            at = closing[at]
+        at += 1
+        record = visible("\n".join(lines[start:at])[: MAX_CELL_LENGTH + 1])
+        yield start + 1, record.replace('"', "") if record.count('"') % 2 else record
+
+
+def _like_above(record: str, above: Row) -> str | None:
+    """The separator of the row above, if it gives as many cells, as in a spreadsheet's export."""
+    count = re.sub(r'"[^"]*+"', "", record).count(above.separator)
+    typed = above.separator == LIST or (above.separator == "," and count == 1 and ", " in record)
+    return above.separator if not typed and 0 < count == len(above.raw) - 1 else None
 
 
 def _row(line: Line, record: str, usual: str | None, after_blank: bool) -> Row:
-    if usual in (None, "|"):  # a link may hold that separator
-        record = _LINK.sub(r"\1\2", record)
+    record = _LINK.sub(r"\1\2", record)  # a link may hold a separator
     separator = usual or _separator(record)
     cells = _cells(record, separator)
     if len(cells) == 1 and cells[0] != record.strip():  # a whole row quoted as one cell
         record, separator = cells[0], _separator(cells[0])
         cells = _cells(record, separator)
     typed = ""
-    if separator == ",":
-        quoted = re.search(r'(?:^|,\s*)"', record)
+    if separator in (",", LIST) and not re.search(r'(?:^|,\s*)"', record):
         # A comma inside brackets separates nothing: "Idiomas (inglés, francés) 4".
-        cells = cells if quoted else re.split(r",(?![^()]{0,200}\))", record)
-        typed = "" if quoted else _tidy(record).strip(", ")
-        separator = LIST if ", " in _unquoted(record) or len(cells) == 1 else ","
+        cells, typed = re.split(r",(?![^()]{0,200}\))", record), _tidy(record).strip(", ")
     heading = _HEADING.match(line.text)
     level = (len(heading[1]) if heading[1] else Rank.BOLD) if heading else 0
     # A roster has the same few numbers all over.
@@ -142,56 +172,19 @@ def _row(line: Line, record: str, usual: str | None, after_blank: bool) -> Row:
 
 
 def _cells(record: str, separator: str) -> list[str]:
-    rows = csv.reader(record.splitlines(True), delimiter=separator, skipinitialspace=True)
+    rows = csv.reader(record.splitlines(True), delimiter=separator[0], skipinitialspace=True)
     return [cell for row in rows for cell in row]
 
 
-def _records(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
-    """The lines that hold something, joined where a quoted cell runs over several.
-
-    Each comes with its number, and whether a blank line or a rule is above it.
-    """
-    at, after_blank = 0, False
-    odd = [number for number, line in enumerate(lines) if line.count('"') % 2]
-    closing = dict(pairwise(odd))
-    while at < len(lines):
-        start = at
-        opens = at in closing and lines[at].replace('""', "").rpartition('"')[0][-1:] in ",;|\t"
-        if opens and re.search(r'"([,;|\t]|$)', lines[closing[at]]):
-            at = closing[at]
-        record = visible("\n".join(lines[start : at + 1])[: MAX_CELL_LENGTH + 1])
-        at += 1
-        if re.search(r"[^\W_]", record):
-            yield (
-                start + 1,
-                record.replace('"', "") if record.count('"') % 2 else record,
-                after_blank,
-            )
-            after_blank = False
-        else:
-            after_blank |= not ("|" in record and "-" in record)  # under a markdown table's heading
-
-
-def _unquoted(record: str) -> str:
-    return re.sub(r'"[^"]*+"|\([^()]*+\)', "x", record)
-
-
-def _usual_separator(records: list[str]) -> str | None:
-    """The separator that every line has equally often, as in a spreadsheet's export."""
-    lines = [re.sub(r'"[^"]*+"', "", record) for record in records]
-    for separator in "\t;|,":
-        counts = {line.count(separator) for line in lines}
-        typed = separator == "," and ", " in lines[0] if lines else True
-        if len(lines) > 1 and len(counts) == 1 and counts != {0} and not typed:
-            return separator
-    return None
-
-
 def _separator(record: str) -> str:
-    """Chosen for one line, because a forum post mixes them."""
-    unquoted = _unquoted(record)
-    if "|" in unquoted:
+    """Chosen for each line, because a forum post mixes them."""
+    bare = re.sub(r'"[^"]*+"|\([^()]*+\)', "x", record)
+    if "|" in bare:
         return "|"
-    if re.search(r"[,;]\t", unquoted) is None and "\t" in unquoted.strip():
+    if "\t" in bare.strip() and not re.search(r"[,;]\t", bare):
         return "\t"
-    return ";" if ";" in unquoted else "\t" if "\t" in unquoted and "," not in unquoted else ","
+    if ";" in bare:
+        return ";"
+    if "," in bare:
+        return LIST if ", " in bare else ","
+    return "\t" if "\t" in bare else LIST

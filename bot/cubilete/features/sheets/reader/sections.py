@@ -1,17 +1,17 @@
-"""Going down a sheet's rows, and reading each by the title and the heading that it is under."""
+"""Goes down a sheet's rows, and reads each by the title and the heading that it is under."""
 
 import re
 
 from cubilete.features.sheets.reader import tables, vocabulary
 from cubilete.features.sheets.reader.arms import read_weapon, read_weapons
-from cubilete.features.sheets.reader.findings import Found, Guide, Line, Rank, skipping
-from cubilete.features.sheets.reader.lists import read_cells, read_list, split_label
+from cubilete.features.sheets.reader.findings import Found, Guide, Rank, skipping
+from cubilete.features.sheets.reader.joins import joined
+from cubilete.features.sheets.reader.lists import glued_label, read_cells, read_list, set_apart
 from cubilete.features.sheets.reader.phrases import pairs_in, split_list, unbullet
-from cubilete.features.sheets.reader.rows import Row
-from cubilete.features.sheets.reader.vocabulary import first_word
+from cubilete.features.sheets.reader.rows import Row, check_words
+from cubilete.features.sheets.reader.vocabulary import NOTES, SECTION, WEAPONS, first_word
 from cubilete.language.text import fold
 from cubilete.model import limits
-from cubilete.model.errors import UserError
 
 _LABELS = "|".join(["nombre del personaje", "character name", *sorted(vocabulary.CHARACTER)])
 _NAME_LINE = re.compile(
@@ -19,114 +19,97 @@ _NAME_LINE = re.compile(
     r"""((?:[^\W\d]|["'])(?:(?! \w+ ?[:=]|, \D+\d)[^;:=])*+)""",
     re.IGNORECASE,
 )
+_ATTACK = re.compile(r"(?i:daño|damage):? \+|^\D*\+\d+ [a-z]")  # "Hacha: Ataque +5 a impactar"
 _LONGEST_TITLE = 5
-_MOST_ITEMS = 50_000  # each costs several times what a roster's cell does
 
 
 def read_sections(rows: list[Row], guide: Guide) -> list[Found]:
     """What stands under each title, or after each label that may be someone's name."""
-    if sum(len(row.filled) + len(re.findall(r"\d+", row.line.text)) for row in rows) > _MOST_ITEMS:
-        raise UserError("reader.too_many_cells")
-    walker, at = _Walker(guide, {row.typed for row in rows}), 0
+    check_words("\n".join(row.line.text for row in rows), numbers=True)
+    walker, rows, at = _Walker(guide), joined(rows), 0
     while at < len(rows):
         at += walker.read(rows, at)
     return walker.sections
 
 
 class _Walker:
-    def __init__(self, guide: Guide, typed: set[str]) -> None:
+    def __init__(self, guide: Guide) -> None:
         self.guide = guide
-        self.groups = {
-            text[:-2] for text in typed if text[-2:] == " 1" and f"{text[:-1]}2" in typed
-        }
-        """`Guardia 1` is a title and no trait where there is also a `Guardia 2`."""
-        self.sections = [Found()]
+        self.found = Found()
+        self.sections = [self.found]
         self.aside: Row | None = None
         """The heading of the weapons or notes that we are among."""
         self.begun = False
         """Some trait has been read that has no label."""
-
-    @property
-    def found(self) -> Found:
-        return self.sections[-1]
-
-    @property
-    def armed(self) -> bool:
-        return self.aside is not None and first_word(self.aside.text) in vocabulary.WEAPONS
 
     def read(self, rows: list[Row], at: int) -> int:
         """Returns how many rows it took."""
         row = rows[at]
         if self.aside and self._ends_aside(row, self.aside, first=rows[at - 1] is self.aside):
             self.aside = None
-        body = tables.body_under(rows, at) if self.armed or not self.aside else []
+        armed = self.aside is not None and first_word(self.aside.text) in WEAPONS
+        body = tables.body_under(rows, at) if armed or not self.aside else []
         with skipping(row.line, self.found.skipped):
             if row.line.cause or not 0 < len(row.text) <= limits.PASTE_LENGTH:
                 self.found.skip(row.line)
             elif not (body and (self.begun or tables.is_titled(row))) and self._name_line(row):
                 return 1
             elif body:
-                tables.read_table(row, body, self.found, self.guide, armed=self.armed)
+                tables.read_table(row, body, self.found, self.guide, armed=armed)
             elif not self._heading(row):
-                self._content(row)
+                self._content(row, armed=armed)
         self.begun |= bool(self.found.entries)
         return 1 + len(body)
 
-    def _start(self, rank: int, name: str, line: Line) -> None:
-        self.sections.append(Found(name, line, rank))
-        self.aside = None
+    def _start(self, section: Found) -> None:
+        self.sections.append(section)
+        self.found, self.aside = section, None
 
     def _ends_aside(self, row: Row, aside: Row, *, first: bool) -> bool:
         """Under a markdown heading a blank line does not, but a familiar trait always does."""
         if row.after_blank and not first and not 0 < aside.level < Rank.BOLD:
             return True
         label = re.match(r"[|* ]*(\w+)[*:=;,| ]+(\d+(?!\d| [a-z]))?", row.line.text)
-        listed = label and ":" in label[0] and fold(label[1]) in vocabulary.SECTION
+        listed = label and ":" in label[0] and fold(label[1]) in SECTION
         return bool(listed or (label and label[2] and self.guide.knows(label[1])))
 
     def _name_line(self, row: Row) -> bool:
         text = unbullet(row.text)
         if (named := _NAME_LINE.search(text)) is None:
             return False
-        name = (split_label(named[1], self.guide, least=1) or named.groups())[0].strip(" ,.")
+        label = set_apart(named[1], self.guide) or glued_label(named[1], self.guide)
+        name = (label or named[1]).strip(" ,.")
         if len(name) > limits.NAME_LENGTH or re.search(r"^\W*$|\d \D+\d", name):
             return False
         parts = (text[: named.start()], text[named.start(1) + len(name) :])
         rest = "; ".join(filter(None, (part.strip(" ,;.") for part in parts)))
-        self._start(Rank.NAME_LINE, name, row.line.part(name) if rest else row.line)
+        self._start(Found(name, row.line.part(name) if rest else row.line, Rank.NAME_LINE))
         if rest:
-            self._content(Row(row.line.part(rest), tuple(rest.split("; ")), "|"))
+            self._content(Row(row.line.part(rest), tuple(rest.split("; ")), "|"), armed=False)
         return True
 
     def _heading(self, row: Row) -> bool:
-        if vocabulary.SECTION.issuperset(map(fold, row.filled)):
+        if SECTION.issuperset(map(fold, row.filled)):
             self.aside = None
             return True
         text, aside = unbullet(row.text).rstrip(":"), self.aside
-        marked = 0 < row.level < Rank.BOLD or text.rpartition(" ")[0] in self.groups
-        valued = r"\d\D+\d|[:=] ?\d" if marked else r"[\d:=,;]|\([^()]*\bI"
-        if re.search(valued, text) or split_label(text, self.guide, least=1):
+        valued = r"\d\D+\d|[:=] ?\d" if 0 < row.level < Rank.BOLD else r"[\d:=,;]|\([^()]*\bI"
+        if re.search(valued, text) or set_apart(text, self.guide) or glued_label(text, self.guide):
             return False
         plain = Rank.COLON if row.text.endswith(":") else Rank.PLAIN
         rank = row.level or (Rank.CAPITALS if text.isupper() else plain)
         word = fold(text) if rank == Rank.PLAIN else first_word(text)
-        # A plain `Historia` may be a skill that has no value.
-        if word in vocabulary.WEAPONS | vocabulary.NOTES and (rank, word) != (
-            Rank.PLAIN,
-            "historia",
-        ):
-            self.aside = row
-        elif word in vocabulary.SECTION:
-            self.aside = None
-        elif aside and (rank == Rank.PLAIN or 0 < aside.level < rank):
-            return False
-        elif self._is_title(row, text):
-            self._start(rank, text.rstrip("."), row.line)
-            return True
-        else:
-            self.aside = None
-        if fold(text) not in vocabulary.SECTION | vocabulary.WEAPONS:
-            self.found.skipped.append(row.line.as_note())
+        maybe_skill = rank == Rank.PLAIN and word == "historia"
+        is_aside = word in WEAPONS | NOTES and not maybe_skill
+        if not (is_aside or first_word(text) in SECTION):
+            if aside and (rank == Rank.PLAIN or 0 < aside.level < rank):
+                return False
+            if self._is_title(row, text):
+                self._start(Found(text.rstrip("."), row.line, rank))
+                return True
+        self.aside = row if is_aside else None
+        if fold(text) not in SECTION | WEAPONS:
+            self.found.note(row.line)
         return True
 
     def _is_title(self, row: Row, text: str) -> bool:
@@ -136,38 +119,39 @@ class _Walker:
         plain = row.text[0].isupper() and len(text.split()) <= _LONGEST_TITLE and not describes
         return bool(row.level or plain) and ":" not in text and not self.guide.knows(text)
 
-    def _content(self, row: Row) -> None:
+    def _content(self, row: Row, *, armed: bool) -> None:
         found, guide, line = self.found, self.guide, row.line.part(unbullet(row.text))
         label, _, rest = (part.strip() for part in line.text.partition(":"))
         word = fold(label) if re.match(r"\D|\d+ [a-z]", rest) else ""  # "Armas: 3" is a skill
-        if self.aside and self.armed:
+        if self.aside and armed:
             read_weapons(line, found, guide, self.aside.line)
-        elif word in vocabulary.WEAPONS:
+        elif word in WEAPONS:
             read_weapons(line.part(rest), found, guide, line.part(label))
-        elif self.aside or word in vocabulary.NOTES:
-            items = map(line.part, split_list(rest if word in vocabulary.NOTES else line.text))
+        elif self.aside or word in NOTES:
             if not read_weapon(line, found, guide):
-                found.skipped.append(row.line.as_note())
-                for item in (item for item in items if "(" in item.text):
-                    read_weapon(item, found, guide)
+                found.note(row.line)
+                for item in split_list(rest if word in NOTES else line.text):
+                    if "(" in item:
+                        read_weapon(line.part(item), found, guide)
         elif not (read_cells(row, found, guide) or read_weapon(line, found, guide)):
-            self._list(row)
+            self._list(row, line.text)
 
-    def _list(self, row: Row) -> None:
+    def _list(self, row: Row, text: str) -> None:
         """`Talentos: …` are the character's, `Lobo: …` may be another, and `Botas: …` neither."""
-        glued = not self.begun or re.search(r"(?i)(daño|damage) \+", row.text)
-        split = split_label(row.text, self.guide, least=2 if glued else None)
-        label, rest = split or ("", row.text)
-        line, pairs = row.line.part(rest) if split else row.line, pairs_in(rest) if split else []
-        word, several = first_word(label), re.search(r"\d.*\D[ :(]+[-+]?\d", rest[:300])
-        bonus = "+" in rest and (not several or any(fold(n) in vocabulary.FIGURES for n in pairs))
-        group = word.endswith("s") and (self.begun or not any(map(self.guide.knows, pairs)))
-        if not split or word in vocabulary.SECTION or (group and not bonus):
-            read_list(line, rest, self.found, self.guide)
+        several = re.search(r"\d.*\D[ :(]+[-+]?\d", text[:300])
+        bonus = _ATTACK.search(text) or ("+" in text and not several)
+        label, section = set_apart(text, self.guide), first_word(text) in SECTION
+        if not label and (section or (several and (bonus or not self.begun))):
+            label = glued_label(text, self.guide)
+        rest = text[len(label) :].lstrip(":-., ")
+        plural = first_word(label).endswith("s") and not bonus
+        if not label:
+            read_list(row.line, row.text, self.found, self.guide)
+        elif section or (plural and (self.begun or not any(map(self.guide.knows, pairs_in(rest))))):
+            read_list(row.line.part(rest), rest, self.found, self.guide)
         elif bonus or not several or len(label) > limits.NAME_LENGTH:
             self.found.skip(row.line)
         else:
-            self._start(Rank.LABEL, label, line.part(label))
-            read_list(line, rest, self.found, self.guide)
-            self.found.whole = row.line
-            self.sections.append(Found())
+            self._start(Found(label, row.line.part(label), Rank.LABEL, whole=row.line))
+            read_list(row.line.part(rest), rest, self.found, self.guide)
+            self._start(Found())

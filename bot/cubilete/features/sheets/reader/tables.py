@@ -1,26 +1,20 @@
-"""Tables with a heading: of traits, of weapons, or of things that are neither."""
+"""Reads tables that have a heading: of traits, of weapons, or of things that are neither."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from cubilete.features.sheets.reader import vocabulary
-from cubilete.features.sheets.reader.arms import described, is_damage
+from cubilete.features.sheets.reader.arms import add_weapon, described, is_damage
 from cubilete.features.sheets.reader.findings import Found, Guide, skipping
 from cubilete.features.sheets.reader.lists import read_named
 from cubilete.features.sheets.reader.numbers import is_value, which_column
 from cubilete.features.sheets.reader.phrases import pairs_in
 from cubilete.features.sheets.reader.rows import LIST, Row
+from cubilete.features.sheets.reader.vocabulary import CHARACTER, FIGURES, SECTION, THINGS, VALUE
 from cubilete.language.text import fold
 
 _INDEX = re.compile(r"#|no?|num|index|(?:.*[_ ])?id|id[_ ].*")
-_TITLES = (
-    vocabulary.SECTION
-    | vocabulary.CHARACTER
-    | vocabulary.VALUE
-    | vocabulary.FIGURES
-    | vocabulary.THINGS
-)
+_TITLES = SECTION | CHARACTER | VALUE | FIGURES | THINGS
 _REACH = dict.fromkeys(("si", "yes", "x", "true"), "ranged") | {"no": "melee", "false": "melee"}
 
 
@@ -45,11 +39,8 @@ def number_columns(heading: Row, body: list[Row]) -> list[int]:
 def is_about_things(heading: Row) -> bool:
     """As `Arma | Daño`, `Objeto | Valor` and `Nombre | Peso | Precio` are."""
     words = list(filter(None, titles(heading))) or [""]
-    figures = len(vocabulary.FIGURES.intersection(words))
-    plain = words[0] not in vocabulary.SECTION and vocabulary.FAMILIAR.isdisjoint(words)
-    return words[0] in vocabulary.THINGS or (
-        plain and figures > 0 and 2 * figures >= len(words) - 1
-    )
+    of_traits = words[0] in SECTION or not vocabulary.FAMILIAR.isdisjoint(words)
+    return words[0] in THINGS or not (of_traits or FIGURES.isdisjoint(words))
 
 
 def _is_heading(row: Row) -> bool:
@@ -82,12 +73,14 @@ def read_table(heading: Row, body: list[Row], found: Found, guide: Guide, *, arm
         for row in body:
             with skipping(row.line, found.skipped):
                 _read_weapon(heading, row, names[0], found)
-    elif things or (vocabulary.CHARACTER & set(words) and not vocabulary.VALUE & set(words)):
+    elif things or (CHARACTER & set(words) and not VALUE & set(words)):
         found.skipped += [row.line.as_note() if things else row.line for row in (heading, *body)]
     else:
-        found.skipped += [] if _TITLES.issuperset(filter(None, words)) else [heading.line.as_note()]
-        for columns in _side_by_side(words, number_columns(heading, body)):
-            _read_traits(heading, body, columns, found, guide)
+        if not _TITLES.issuperset(filter(None, words)):
+            found.note(heading.line)
+        numbers = set(number_columns(heading, body))
+        for columns in _side_by_side(words, numbers):
+            _read_traits(heading, body, {at: words[at] for at in columns}, numbers, found, guide)
 
 
 def _read_weapon(heading: Row, row: Row, names: int, found: Found) -> None:
@@ -101,56 +94,52 @@ def _read_weapon(heading: Row, row: Row, names: int, found: Found) -> None:
     if not row.cell(names) or vocabulary.is_furniture(row.cell(names)):
         found.skip(row.line)
     else:
-        found.weapons.append(described(row.line, row.cell(names), parts, heading.line.number))
+        add_weapon(described(row.line, row.cell(names), parts, heading.line.number), found)
 
 
-@dataclass
-class _Columns:
-    name: int = -1
-    link: int = -1
-    numbers: list[int] = field(default_factory=list)
-    others: list[int] = field(default_factory=list)
+def _side_by_side(words: list[str], numbers: set[int]) -> list[range]:
+    """Another table begins at each column of names that has numbers before and after it."""
+    starts, filled = [0], False
+    for at in range(max(numbers, default=0)):
+        is_link = words[at] in vocabulary.LINK and words[at + 1] not in VALUE
+        if at in numbers:
+            filled |= bool(words[at])
+        elif filled and words[at] and not is_link:
+            starts.append(at)
+            filled = False
+    return [range(start, end) for start, end in pairwise([*starts, len(words)])]
 
 
-def _side_by_side(words: list[str], numbers: list[int]) -> list[_Columns]:
-    """Another table begins at each column of words that has numbers before and after it."""
-    tables, numeric = [_Columns()], set(numbers)
-    for at, (word, following) in enumerate(pairwise([*words, ""])):
-        last = tables[-1]
-        names_more = bool(last.numbers) and following in vocabulary.VALUE
-        if at in numeric:
-            last.numbers += [at] if word or last.name >= 0 else []
-        elif word in vocabulary.LINK and last.link < 0 <= last.name and not names_more:
-            last.link = at
-        elif last.name < 0 and (word or at + 1 in numeric):
-            last.name = at
-        elif word and last.numbers and at < numbers[-1]:
-            tables.append(_Columns(at))
-        elif words[last.name] in vocabulary.LINK and word in vocabulary.SECTION:
-            last.name, last.link = at, last.name
-        else:
-            last.others.append(at)
-    return tables
-
-
-def _read_traits(heading: Row, body: list[Row], own: _Columns, found: Found, guide: Guide) -> None:
-    words = titles(heading)
-    values = [at for at in own.numbers if words[at] in vocabulary.VALUE]
-    if len(values) != 1 or any(words[at] in ("total", "") for at in own.numbers):
-        values = own.numbers or own.others[:1] or [-1]
+def _read_traits(
+    heading: Row,
+    body: list[Row],
+    words: dict[int, str],
+    numbers: set[int],
+    found: Found,
+    guide: Guide,
+) -> None:
+    """`words` are the titles of one table's columns, by their place."""
+    texts = [at for at in words if at not in numbers and (words[at] or at + 1 in numbers)]
+    skills = [at for at in texts if words[at] in SECTION - vocabulary.LINK]
+    name = [*skills, *texts, -1][0]
+    values = [at for at in words if at in numbers and (words[at] or at > name)]
+    titled = [at for at in values if words[at] in VALUE]
+    if len(titled) == 1 and not any(words[at] in ("total", "") for at in values):
+        values = titled
+    values = values or [at for at in texts if at != name][:1] or [-1]
     labels = {at: heading.cell(at) or str(at + 1) for at in values}
     value = which_column(guide, "|".join(labels.values()), body[0].line.text, labels)
-    link = -1 if words[value] == "total" else own.link  # a total includes the attribute
-    columns = sorted({own.name, own.link, *own.numbers, *own.others})
+    links = [at for at in texts if at != name and words[at] in vocabulary.LINK]
+    link = links[0] if links and words.get(value) != "total" else -1  # a total includes it
+    others = {at for at in words if words[at] or at > name} - {name, value, link}
     for row in body:
-        line = row.line.part(" ".join(filter(None, map(row.cell, columns))))
-        name, cell, before = row.cell(own.name), row.cell(value), found.size
+        line = row.line.part(" ".join(filter(None, map(row.cell, words))))
+        cell, before = row.cell(value), found.size
         if any(map(str.isalpha, row.cell(link))) and is_value(cell):
             cell += f" ({row.cell(link)})"
-        if name and cell:
-            read_named(line, name, [cell], found, guide)
+        if row.cell(name) and cell:
+            read_named(line, row.cell(name), [cell], found, guide)
         elif line.text:
             found.skip(line)
-        rest = [row.cell(at) for at in columns if at not in (own.name, value, link)]
-        if found.size > before and any([*rest, *row.cells[len(words) :]]):
-            found.skipped.append(row.line.as_note())
+        if found.size > before and any([*map(row.cell, others), *row.cells[len(heading.cells) :]]):
+            found.note(row.line)

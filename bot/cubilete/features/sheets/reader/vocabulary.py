@@ -17,11 +17,11 @@ SECTION = _words(
     abilities talentos combate combat derivados secundarios salvaciones saves saving cuerpo mente
     fisico physical mental social"""
 )
-GEAR = _words("equipo equipment inventario inventory objeto objetos item items gear posesiones")
-NOTES = GEAR | _words("nota notas note notes historia history trasfondo background descripcion")
-FURNITURE = _words("ficha hoja sheet pagina page sesion session total subtotal fecha date")
+_GEAR = _words("equipo equipment inventario inventory objeto objetos item items gear posesiones")
+NOTES = _GEAR | _words("nota notas note notes historia history trasfondo background descripcion")
+_FURNITURE = _words("ficha hoja sheet pagina page sesion session total subtotal fecha date")
 WEAPONS = _words("arma armas weapon weapons armamento")
-THINGS = WEAPONS | GEAR
+THINGS = WEAPONS | _GEAR
 DAMAGE = _words("daño dano damage dmg")
 FIGURES = DAMAGE | _words("alcance range peso weight precio price cantidad quantity")
 VALUE = _words("valor value nivel level puntuacion score puntos points rango rank grado rating")
@@ -45,7 +45,6 @@ _VERBS = _words(
     """es son era tiene tienen vive lleva debe mide pesa se le que cuando si
     is are was has have owes lives he she it they who when if"""
 )
-_SKILL = re.compile(r"\w+(?:[aei]r|rse|ing|cion|ncia|miento|dura|dad|aje)|lucha|combate|armou?r")
 _MOST_WORDS = 6
 
 
@@ -61,7 +60,7 @@ def first_word(text: str) -> str:
 def is_furniture(name: str) -> bool:
     """A title or a label of the sheet itself. `Hoja de Arturo` is, and `Hoja corta` is not."""
     word, *rest = words_of(name) or [""]
-    if word in FURNITURE:
+    if word in _FURNITURE:
         return not rest or rest[0] in JOINING or rest[0].isdigit()
     return not rest and (word in CHARACTER or (word.startswith(("nota", "note")) and word in NOTES))
 
@@ -72,7 +71,5 @@ def is_sentence(text: str) -> bool:
     words = words_of(text)
     if not words or len(words) > _MOST_WORDS or not _VERBS.isdisjoint(words):
         return True
-    if text.split()[-1] in JOINING or re.match(r"\w{2,}(?:ó|aba|aron)\b", text):
-        return True
     inner = [word for before, word in pairwise(["", *words]) if before not in ("de", "of")]
-    return len(words) > 2 and not _ARTICLES.isdisjoint(inner) and not _SKILL.fullmatch(words[0])
+    return text.split()[-1] in JOINING or (len(words) > 2 and not _ARTICLES.isdisjoint(inner))
