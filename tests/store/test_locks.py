@@ -50,9 +50,15 @@ async def test_a_write_that_waited_through_a_join_locks_the_joined_table(postgre
 
 
 async def test_one_users_slow_work_leaves_room_for_everyone_elses(database_url):
+    def slow_query(db):
+        if "postgres" in database_url:
+            return finish.wait(30)
+        db.connection.dbapi_connection.create_function("wait", 1, finish.wait)
+        return db.scalar(text("SELECT wait(30)"))
+
     finish = threading.Event()
     async with open_store(database_url) as store:
-        slow = [store.read(lambda db: finish.wait(30), by=7) for _ in range(20)]
+        slow = [store.read(slow_query, by=7) for _ in range(20)]
         if "postgres" in database_url:  # SQLite has one writer
             slow += [store.write(lambda db: finish.wait(30), within=n, by=7) for n in range(2, 22)]
         all_slow = asyncio.gather(*slow)

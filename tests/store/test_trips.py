@@ -1,4 +1,4 @@
-"""On PostgreSQL, statements that give nothing travel with the next. Nobody must be able to tell."""
+"""Transactions that fail halfway, by a mistake or by a connection that is lost."""
 
 import asyncio
 from contextlib import asynccontextmanager, suppress
@@ -7,10 +7,8 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import func, make_url, select
 
-from cubilete.engine import Engine
-from cubilete.framework.context import Caller, Services
 from cubilete.model.errors import AlreadyHandledError, SetupError, StoreUnavailableError, UserError
-from cubilete.model.tables import Person, Place
+from cubilete.model.tables import Place
 from cubilete.store import tables, upkeep
 from cubilete.store.backends import open_store
 from cubilete.store.schema import handled
@@ -25,7 +23,7 @@ def claimed(db):
 
 
 class Wire:
-    """Between the bot and the server. It counts the queries, and can lose the answer to one."""
+    """Between the bot and the server. It can lose the answer to a query."""
 
     def __init__(self, url):
         self.server, self.queries, self.cut_after = make_url(url), [], None
@@ -64,37 +62,26 @@ async def tapped(postgres_url):
             yield store, wire
 
 
-async def test_a_roll_takes_four_trips(postgres_url):
-    async with tapped(postgres_url) as (store, wire):
-        caller = Caller(Person(1, "Ana"), Place(2), "en-US", interaction_id=3)
-        reply = await Engine(Services(store)).command(caller, "sombra", {"ref": "12"})
-    assert reply.card.footer.startswith("#1")
-    assert len(wire.queries) == 4
-
-
-@pytest.mark.parametrize("count", [1, 250])
-async def test_a_unit_of_work_reads_what_it_has_written(database_url, count):
-    def work(db):
-        for number in range(count):
-            upkeep.claim(db, number, NOW)
-        return claimed(db)
-
-    async with open_store(database_url) as store:
-        assert await store.write(work) == count
-
-
-@pytest.mark.parametrize("sent", [False, True])
-async def test_a_mistake_leaves_nothing_for_the_next_transaction(database_url, sent):
+async def test_a_mistake_leaves_nothing_for_the_next_transaction(database_url):
     def mistaken(db):
         upkeep.claim(db, 1, NOW)
-        if sent:
-            claimed(db)
         raise UserError("error.gone")
 
     async with open_store(database_url) as store:
         with pytest.raises(UserError):
             await store.write(mistaken)
         assert await store.write(claimed) == 0
+
+
+async def test_an_error_is_raised_at_its_own_statement(database_url):
+    def work(db):
+        upkeep.claim(db, 1, NOW)
+        upkeep.claim(db, 1, NOW)
+        pytest.fail("the work went on")
+
+    async with open_store(database_url) as store:
+        with pytest.raises(AlreadyHandledError):
+            await store.write(work)
 
 
 @pytest.mark.parametrize("last", [False, True])

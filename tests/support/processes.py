@@ -33,7 +33,7 @@ class Program:
     async def start(cls, url, folder, *arguments, module="cubilete", stdin=b"", **settings):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS)}
         home = {
-            "PYTHONPATH": str(ROOT),
+            "PYTHONPATH": os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT)])),
             "XDG_DATA_HOME": str(folder),
             "HOME": str(folder),
             "LANG": "C",

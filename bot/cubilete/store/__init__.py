@@ -1,4 +1,4 @@
-"""The database. A unit of work is a plain function of a connection, which runs on a thread.
+"""The database. A unit of work is a plain function of a connection.
 
 Writes to one table never overlap, on either database, so a unit of work may read and then write.
 The units of work of one user, named by `by`, take turns, so that nobody can fill the threads.
@@ -19,7 +19,11 @@ class Store(Protocol):
     """Where the data is, with no password in it."""
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
-        """Run it on one snapshot of the data."""
+        """Run it on one snapshot of the data.
+
+        On SQLite its statements run on a thread, but its own code runs on the event loop. So it
+        reads a page at most, and long work on what it gives belongs in `asyncio.to_thread`.
+        """
 
     async def write(
         self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None

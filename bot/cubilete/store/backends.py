@@ -1,7 +1,7 @@
 """Opening whichever database the operator named."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 
 from cubilete.store import Store
@@ -14,17 +14,15 @@ from cubilete.store.sqlite import store as sqlite
 async def open_store(url: str) -> AsyncIterator[Store]:
     """The store, checked and migrated. Raises `SetupError` if it cannot be used."""
     address = parse_address(url)
-    store: Store
+    opening: AbstractAsyncContextManager[Store]
     if isinstance(address, Path):
-        store = await sqlite.connect(address)
+        opening = sqlite.opened(address)
     else:
         from cubilete.store.postgres import store as postgres
 
-        store = await postgres.connect(address)
-    try:
+        opening = postgres.opened(address)
+    async with opening as store:
         yield store
-    finally:
-        await store.close()
 
 
 async def inspect_store(url: str) -> str:

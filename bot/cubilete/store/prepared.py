@@ -47,7 +47,6 @@ class Prepared:
     ) -> None:
         """`columns` are those that an insert or an update sets, if not all."""
         self._statement, self._columns = statement, columns
-        self._gives_rows = isinstance(statement, TextClause) or bool(statement.exported_columns)
         self._compiled: dict[str, _Compiled] = {}
 
     def __call__(self, db: Connection, values: Mapping[str, Any]) -> list[list[Any]]:
@@ -56,11 +55,8 @@ class Prepared:
         values = {**constants, **values} if constants else values
         bound = _converted(map(values.__getitem__, names), writers)
         cursor = db.connection.cursor()
-        if not self._gives_rows:
-            getattr(cursor, "hold", cursor.execute)(sql, bound)  # which saves PostgreSQL a trip
-            return []
         cursor.execute(sql, bound)
-        return [_converted(row, readers) for row in cursor.fetchall()]
+        return [_converted(row, readers) for row in cursor.fetchall()] if cursor.description else []
 
     def _compile(self, dialect: Dialect) -> _Compiled:
         compiled = self._statement.compile(dialect=dialect, column_keys=self._columns)

@@ -1,6 +1,5 @@
 """The bot's own bookkeeping: handled interactions, servers that it has left, synced commands."""
 
-import sqlite3
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
@@ -32,7 +31,7 @@ def claim(db: Connection, interaction_id: int, now: datetime) -> None:
     """A second claim ends the unit of work with `AlreadyHandledError`."""
     try:
         _CLAIM(db, {"id": interaction_id, "time": now})
-    except sqlite3.IntegrityError:  # PostgreSQL's comes with the next statement
+    except db.dialect.loaded_dbapi.IntegrityError:
         raise AlreadyHandledError from None
 
 

@@ -11,12 +11,7 @@ from sqlalchemy import URL, Connection
 from cubilete.model.errors import SetupError, StoreUnavailableError
 from cubilete.store import migrations
 from cubilete.store.errors import cause_of
-from cubilete.store.postgres.transactions import (
-    BEGIN_WRITE,
-    LOCK_ALL,
-    Connections,
-    first_line,
-)
+from cubilete.store.postgres.transactions import LOCK_ALL, engine_for, first_line, transact
 
 T = TypeVar("T")
 _NOT_ALLOWED = "42501"
@@ -43,11 +38,13 @@ async def migrate(url: URL) -> None:
 
 async def alone(url: URL, work: Callable[[Connection], T]) -> T:
     """A transaction that waits for all others. Raises `SetupError` if it fails."""
-    return await asyncio.to_thread(_on_its_own, url, f"{BEGIN_WRITE}; {LOCK_ALL}", work)
+    return await asyncio.to_thread(_on_its_own, url, LOCK_ALL, work)
 
 
 async def _look_at(url: URL) -> tuple[str | None, bool]:
-    return await asyncio.to_thread(_on_its_own, url, "BEGIN", partial(_standing, url))
+    return await asyncio.to_thread(
+        _on_its_own, url, "SET TRANSACTION READ ONLY", partial(_standing, url)
+    )
 
 
 def _standing(url: URL, db: Connection) -> tuple[str | None, bool]:
@@ -61,11 +58,11 @@ def _standing(url: URL, db: Connection) -> tuple[str | None, bool]:
     return revision, current
 
 
-def _on_its_own(url: URL, begin: str, work: Callable[[Connection], T]) -> T:
-    connections = Connections(url)
+def _on_its_own(url: URL, first: str, work: Callable[[Connection], T]) -> T:
+    engine = engine_for(url, 1)
     try:
         # A second try could wait for hours on the lock of a first that the server has not dropped.
-        return connections.transact(begin, work, again=False)
+        return transact(engine, first, work, again=False)
     except Exception as error:
         cause = cause_of(error)
         if not isinstance(cause, StoreUnavailableError | psycopg2.Error):
@@ -79,7 +76,7 @@ def _on_its_own(url: URL, begin: str, work: Callable[[Connection], T]) -> T:
             f"Cannot use the database {location(url)}: {first_line(error)}. {advice}"
         ) from None
     finally:
-        connections.close()
+        engine.dispose()
 
 
 def _how_to_grant(url: URL) -> str:

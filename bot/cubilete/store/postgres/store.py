@@ -1,28 +1,24 @@
-"""The store, on threads. Advisory locks give each table the one writer that SQLite has."""
+"""The PostgreSQL store. Advisory locks give each table the one writer that SQLite has."""
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL, Connection, Engine
 
 from cubilete.store import locks
 from cubilete.store.locks import Turns, holding
 from cubilete.store.postgres import setup
-from cubilete.store.postgres.transactions import (
-    BEGIN_WRITE,
-    LOCK_ALL,
-    Connections,
-    LockedError,
-)
+from cubilete.store.postgres.transactions import LOCK_ALL, LockedError, engine_for, transact
 
 T = TypeVar("T")
 _READERS, _WRITERS = 4, 6
 _RETRY_SECONDS = 0.05
 _BRIEFLY = "SET LOCAL lock_timeout = '50ms'"
-_BEGIN_READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_BRIEFLY}"
+_READING = f"SET TRANSACTION READ ONLY; {_BRIEFLY}"
 # Joining and leaving lock everything, so the second statement sees them settled.
 _LOCK_TABLE = (
     "SELECT pg_advisory_xact_lock_shared(0); "
@@ -34,15 +30,15 @@ _LOCK_TABLE = (
 class _Lane:
     """Threads that run one transaction each. A wait for a lock is spent outside them."""
 
-    def __init__(self, url: URL, name: str, threads: int) -> None:
-        self._connections = Connections(url)
+    def __init__(self, engine: Engine, name: str, threads: int) -> None:
+        self._engine = engine
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._retrying = asyncio.Semaphore(2)
 
-    async def run(self, begin: str, work: Callable[[Connection], T], until: float) -> T:
+    async def run(self, first: str, work: Callable[[Connection], T], until: float) -> T:
         def attempt() -> asyncio.Future[T]:
             loop = asyncio.get_running_loop()
-            return loop.run_in_executor(self._threads, self._in_time, begin, work, until)
+            return loop.run_in_executor(self._threads, self._in_time, first, work, until)
 
         try:
             return await attempt()
@@ -55,29 +51,27 @@ class _Lane:
             except LockedError:
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    def _in_time(self, begin: str, work: Callable[[Connection], T], until: float) -> T:
+    def _in_time(self, first: str, work: Callable[[Connection], T], until: float) -> T:
         if time.monotonic() >= until:
             raise locks.gave_up()
-        return self._connections.transact(begin, work)
+        return transact(self._engine, first, work, again=True)
 
     def close(self) -> None:
         self._threads.shutdown()
-        self._connections.close()
+        self._engine.dispose()
 
 
 class PostgresStore:
     def __init__(self, url: URL) -> None:
         self.location = setup.location(url)
-        self._readers, self._writers = (
-            _Lane(url, "reader", _READERS),
-            _Lane(url, "writer", _WRITERS),
-        )
+        self._readers = _Lane(engine_for(url, _READERS, "REPEATABLE READ"), "reader", _READERS)
+        self._writers = _Lane(engine_for(url, _WRITERS), "writer", _WRITERS)
         self._reading, self._writing, self._tables = Turns(), Turns(), Turns()
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
         until = locks.deadline()
         async with holding(self._reading[by], until):
-            return await self._readers.run(_BEGIN_READ, work, until)
+            return await self._readers.run(_READING, work, until)
 
     async def write(
         self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
@@ -85,7 +79,7 @@ class PostgresStore:
         until = locks.deadline()
         lock = LOCK_ALL if within is None else _LOCK_TABLE.format(within)
         async with holding(self._writing[by], until), holding(self._tables[within or 0], until):
-            return await self._writers.run(f"{BEGIN_WRITE}; {_BRIEFLY}; {lock}", work, until)
+            return await self._writers.run(f"{_BRIEFLY}; {lock}", work, until)
 
     async def scrub(self) -> None:
         """The server's vacuum decides when."""
@@ -95,6 +89,11 @@ class PostgresStore:
             await asyncio.to_thread(lane.close)
 
 
-async def connect(url: URL) -> PostgresStore:
+@asynccontextmanager
+async def opened(url: URL) -> AsyncIterator[PostgresStore]:
     await setup.migrate(url)
-    return PostgresStore(url)
+    store = PostgresStore(url)
+    try:
+        yield store
+    finally:
+        await store.close()

@@ -7,16 +7,26 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from cubilete.model.errors import SetupError
 from cubilete.store import migrations
 from cubilete.store.errors import cause_of
 from cubilete.store.locks import WAIT_SECONDS
+from cubilete.store.sqlite import lock, ownership
 
 log = logging.getLogger(__name__)
+_READERS = 4
+_OPTIONS: dict[str, Any] = {
+    "connect_args": {"timeout": WAIT_SECONDS, "check_same_thread": False},
+    "isolation_level": "AUTOCOMMIT",  # the driver's own transactions cover no read or savepoint
+    "hide_parameters": True,
+}
 
 
 def driver_of(db: Connection) -> sqlite3.Connection:
@@ -25,26 +35,32 @@ def driver_of(db: Connection) -> sqlite3.Connection:
     return driver
 
 
-def engine_for(path: Path, *pragmas: str, kept: int = 0) -> Engine:
-    """It begins no transaction by itself, since the driver's own would not cover savepoints."""
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": WAIT_SECONDS, "check_same_thread": False},
-        isolation_level="AUTOCOMMIT",
-        hide_parameters=True,
-        **({"pool_size": kept, "pool_use_lifo": True} if kept else {"poolclass": NullPool}),
-    )
-
+def _set_on_connecting(engine: Engine, *pragmas: str) -> None:
     @event.listens_for(engine, "connect")
-    def set_up(driver: sqlite3.Connection, _: object) -> None:
-        for pragma in pragmas:
-            driver.execute(f"PRAGMA {pragma}")
-
-    return engine
+    def set_up(driver: DBAPIConnection, _: object) -> None:
+        with closing(driver.cursor()) as cursor:
+            for pragma in pragmas:
+                cursor.execute(f"PRAGMA {pragma}")
 
 
 def connect_to(path: Path, *pragmas: str) -> Connection:
-    return engine_for(path, *pragmas).connect()
+    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool, **_OPTIONS)
+    _set_on_connecting(engine, *pragmas)
+    return engine.connect()
+
+
+def readers_of(path: Path) -> AsyncEngine:
+    engine = create_async_engine(
+        URL.create("sqlite+aiosqlite", database=str(path)),
+        pool_size=_READERS,
+        max_overflow=0,
+        pool_timeout=WAIT_SECONDS,
+        pool_use_lifo=True,
+        **_OPTIONS,
+    )
+    # A reader's cache is small (KiB), since every write empties it anyway.
+    _set_on_connecting(engine.sync_engine, "query_only = ON", "cache_size = -256")
+    return engine
 
 
 def _check_the_library() -> None:
@@ -56,9 +72,13 @@ def _check_the_library() -> None:
 
 
 @contextmanager
-def _explaining(path: Path) -> Iterator[None]:
+def explaining(path: Path) -> Iterator[None]:
     try:
         yield
+    except lock.BusyError:
+        raise SetupError(
+            f"Another process is restoring, rebuilding or migrating {path}. Try again after it."
+        ) from None
     except (DBAPIError, sqlite3.Error, OSError) as error:
         raise SetupError(
             f"Cannot use the database {path}: {cause_of(error)}. "
@@ -77,7 +97,7 @@ def _check(db: Connection, path: Path, scripts: Path) -> tuple[str | None, bool]
 
 def inspect(path: Path) -> str:
     _check_the_library()
-    with _explaining(path):
+    with explaining(path):
         nearest = next(place for place in (path, *path.parents) if place.exists())
         if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
             raise PermissionError(f"cannot write to {nearest}")
@@ -90,16 +110,16 @@ def inspect(path: Path) -> str:
 def migrate(path: Path, scripts: Path = migrations.SCRIPTS) -> None:
     """Check the file, back it up if it needs migrating, and migrate it."""
     _check_the_library()
-    with _explaining(path):
+    with explaining(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(mode=0o600)
+        ownership.create(path, like=path)
         # Foreign keys stay off: rebuilding a table with them on deletes the rows that point at it.
         with connect_to(
             path, "foreign_keys = OFF", "synchronous = FULL", "secure_delete = ON"
         ) as db:
             if not _check(db, path, scripts)[1]:
-                _upgrade(db, path, scripts)
+                with closing(lock.Turn(path, WAIT_SECONDS)) as turn, turn:
+                    _upgrade(db, path, scripts)
             db.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 

@@ -1,0 +1,22 @@
+"""Making sure that the bot can open the files that root's commands leave beside its database."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def hand_over(path: Path, *, like: Path) -> None:
+    """Give it to whoever owns the database `like`, or else its folder, unless that is root."""
+    if sys.platform == "win32" or os.geteuid() != 0:
+        return
+    owners = (place.stat() for place in (like, like.parent) if place.exists())
+    if owner := next((owner for owner in owners if owner.st_uid), None):
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def create(path: Path, *, like: Path) -> None:
+    """An empty private file, if there is none. Opening one that exists would drop our locks."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+        hand_over(path, like=like)

@@ -1,0 +1,45 @@
+"""Rebuilding the SQLite file after an erasure, so that no stray copy of a deleted row is left.
+
+SQLite blanks a deleted row, but not the copies that moving it between pages left. Only VACUUM
+clears those, and it stops all writes. So a large file waits until nobody is using it, and the debt
+is kept in the file's `user_version`, where it outlasts a crash.
+"""
+
+import logging
+import math
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from cubilete.store.sqlite import lock
+
+log = logging.getLogger(__name__)
+
+
+def owe(db: Connection) -> None:
+    db.exec_driver_sql("PRAGMA user_version = 1")
+
+
+def if_owed(driver: sqlite3.Connection, largest: float) -> None:
+    """A file of more than `largest` bytes goes on owing it, and so does one that fails."""
+    try:
+        [(owed, pages, size)] = driver.execute(
+            "SELECT * FROM pragma_user_version, pragma_page_count, pragma_page_size"
+        )
+        if owed and pages * size <= largest:
+            driver.execute("VACUUM")
+            driver.execute("PRAGMA user_version = 0")
+    except sqlite3.Error as error:
+        log.warning("Could not clear deleted rows out of the file: %s", error)
+
+
+def if_unused(path: Path) -> None:
+    """For starting and stopping, when a file of any size holds nobody up."""
+    with (
+        suppress(lock.BusyError),
+        lock.alone(path),
+        closing(sqlite3.connect(path, isolation_level=None)) as driver,
+    ):
+        if_owed(driver, math.inf)

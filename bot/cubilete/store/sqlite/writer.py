@@ -1,0 +1,110 @@
+"""The one connection of a process that commits to the SQLite file, and checkpoints it."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
+
+from cubilete.model.errors import StoreUnavailableError
+from cubilete.store.errors import cause_of
+from cubilete.store.sqlite import lock, rebuild
+from cubilete.store.sqlite.file import connect_to, driver_of
+from cubilete.store.sqlite.outages import is_outage, reporting_outages
+
+log = logging.getLogger(__name__)
+Work = Callable[[Connection], Any]
+_BUSY_SECONDS = 0.1  # the store's queue does the waiting, since each job has its own deadline
+_PRAGMAS = (
+    *("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -4000"),
+    f"busy_timeout = {_BUSY_SECONDS * 1000:.0f}",
+    "wal_autocheckpoint = 8000",  # rarer than by default, as rolls rewrite the same pages
+)
+
+
+class Writer:
+    """Its methods block, and are all called on one thread."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._inode = path, path.stat().st_ino
+        self._turn = lock.Turn(path, _BUSY_SECONDS)
+        self._db: Connection | None = None
+        self._must_empty = False
+
+    def commit(self, group: Sequence[Work]) -> list[Any]:
+        """One transaction, and so one flush to disk, for the group; one savepoint for each job.
+
+        Gives each job's result or exception. Raises `BusyError` before any has run.
+        """
+        with reporting_outages(), self._turn:
+            db = self._connected()
+            driver = driver_of(db)
+            lock.begin(driver)
+            try:
+                results = [_run_alone(work, db, driver) for work in group]
+                driver.execute("COMMIT")
+            except Exception:
+                self._disconnect()  # which rolls back; the next group starts afresh
+                raise
+        return results
+
+    def checkpoint(self) -> bool:
+        """False if a reader or another process was in the way."""
+        mode = "TRUNCATE" if self._must_empty else "PASSIVE"
+        try:
+            with self._turn:
+                driver = driver_of(self._connected())
+                [(busy, pages, moved)] = driver.execute(f"PRAGMA wal_checkpoint({mode})")
+        except (lock.BusyError, StoreUnavailableError, DBAPIError, sqlite3.Error) as error:
+            log.debug("The checkpoint failed: %r", cause_of(error))
+            return False
+        done: bool = not busy and pages == moved
+        self._must_empty &= not done
+        return done
+
+    def scrub(self, largest: int) -> None:
+        """The next checkpoint also empties the log, whose old pages hold deleted rows."""
+        self._must_empty = True
+        with reporting_outages(), suppress(lock.BusyError), self._turn:
+            rebuild.if_owed(driver_of(self._connected()), largest)
+
+    @property
+    def has_its_file(self) -> bool:
+        try:
+            return self._path.stat().st_ino == self._inode
+        except OSError:
+            return False
+
+    def close(self) -> None:
+        self._disconnect()
+        self._turn.close()
+
+    def _connected(self) -> Connection:
+        if not self.has_its_file:  # SQLite would go on committing to a file that nobody can open
+            raise StoreUnavailableError(f"{self._path} was deleted or replaced while in use")
+        self._db = self._db or connect_to(self._path, *_PRAGMAS)
+        return self._db
+
+    def _disconnect(self) -> None:
+        if self._db is not None:
+            driver_of(self._db).close()
+            self._db.invalidate()
+            self._db = None
+
+
+def _run_alone(work: Work, db: Connection, driver: sqlite3.Connection) -> Any:
+    """The job's result, or its exception once its changes are undone."""
+    driver.execute("SAVEPOINT job")
+    try:
+        result = work(db)
+    except Exception as error:
+        if is_outage(error):  # SQLite may have dropped the whole transaction
+            raise
+        driver.execute("ROLLBACK TO job")
+        result = error
+    driver.execute("RELEASE job")
+    return result
