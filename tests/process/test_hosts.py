@@ -69,6 +69,14 @@ def test_windows_paths(settings_of, written, encoding):
     assert settings.token == "a.b.c"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("folder", ["Begoña", "Força", "José María", "Ó"])
+def test_a_path_keeps_its_accents_whatever_wrote_the_file(settings_of, folder, encoding):
+    example = (ROOT / ".env.example").read_text()
+    settings = settings_of(f"{example}DATABASE_URL=sqlite:///{folder}/a.db\n", encoding)
+    assert settings.database_url == f"sqlite:///{folder}/a.db"
+
+
 async def test_ctrl_c_stops_cleanly_on_a_loop_without_signal_handlers(
     discord, sqlite_url, tmp_path
 ):

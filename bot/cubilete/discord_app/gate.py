@@ -1,10 +1,13 @@
 """Deciding at once which interactions are worked on, so that the work in hand stays bounded."""
 
 import asyncio
+import math
 import time
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from cachetools import FIFOCache, TTLCache
 
 from cubilete.model import limits
 from cubilete.model.errors import UserError
@@ -19,16 +22,16 @@ class Gate:
         self._clock = clock
         self._closing = False
         self._idle = asyncio.Event()
-        self._seen: OrderedDict[int, None] = OrderedDict()
-        self._recent: OrderedDict[int, deque[float]] = OrderedDict()
+        self._seen: FIFOCache[int, None] = FIFOCache(_REMEMBERED)
+        self._recent: TTLCache[int, deque[float]] = TTLCache(
+            math.inf, limits.COMMAND_WINDOW_SECONDS, clock
+        )
 
     def is_repeat(self, interaction_id: int) -> bool:
         """Catches a second delivery before it can answer. The store catches it across restarts."""
         if interaction_id in self._seen:
             return True
         self._seen[interaction_id] = None
-        if len(self._seen) > _REMEMBERED:
-            self._seen.popitem(last=False)
         return False
 
     def refusal(self, user_id: int | None) -> UserError | None:
@@ -44,14 +47,11 @@ class Gate:
 
     def _within_rate(self, user_id: int) -> bool:
         now = self._clock()
-        expired = now - limits.COMMAND_WINDOW_SECONDS
-        while self._recent and next(iter(self._recent.values()))[-1] <= expired:
-            self._recent.popitem(last=False)
-        times = self._recent.setdefault(user_id, deque(maxlen=limits.COMMANDS_PER_WINDOW))
-        if len(times) == times.maxlen and times[0] > expired:
+        times = self._recent.get(user_id) or deque(maxlen=limits.COMMANDS_PER_WINDOW)
+        if len(times) == times.maxlen and times[0] > now - limits.COMMAND_WINDOW_SECONDS:
             return False
         times.append(now)
-        self._recent.move_to_end(user_id)
+        self._recent[user_id] = times
         return True
 
     @contextmanager

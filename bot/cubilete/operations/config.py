@@ -1,6 +1,5 @@
 """Settings, from the environment or from `.env` in the working folder. See `.env.example`."""
 
-import codecs
 import io
 import os
 import re
@@ -14,6 +13,8 @@ from platformdirs import user_data_path
 from cubilete.model.errors import SetupError
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+# Windows PowerShell's `>` writes UTF-16, and an older Notepad cp1252.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 # In double quotes python-dotenv reads escapes, which would make a new line of "C:\new".
 _DOUBLE_QUOTED = re.compile(r'^[\w \t]+=[ \t]*".*', re.MULTILINE)
 _BACKSLASH = re.compile(r'\\([\\"])?')
@@ -48,12 +49,20 @@ def load_settings() -> Settings:
 def _read_env_file(path: Path) -> Mapping[str, str | None]:
     try:
         data = path.read_bytes() if path.is_file() else b""
-        # Windows PowerShell's `>` writes UTF-16.
-        text = data.decode("utf-16" if data.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
+        text = data.decode(_encoding_of(data))
     except (OSError, UnicodeError) as error:
-        raise SetupError(f"Cannot read .env as UTF-8 text ({type(error).__name__}).") from None
+        raise SetupError(f"Cannot read .env as text ({type(error).__name__}).") from None
     literal = _DOUBLE_QUOTED.sub(lambda value: _BACKSLASH.sub(_escaped, value[0]), text)
     return dotenv_values(stream=io.StringIO(literal), interpolate=False)
+
+
+def _encoding_of(data: bytes) -> str:
+    if data.isascii():  # as most are, which spares the process chardet's 26 MB of models
+        return "ascii"
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"
 
 
 def _escaped(backslash: re.Match[str]) -> str:
