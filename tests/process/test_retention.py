@@ -35,8 +35,8 @@ class Calendar:
 
 
 @pytest.fixture
-async def removed(discord, database_url, monkeypatch):
-    """A server that played a contest, and has just removed the bot."""
+async def played(discord, database_url, monkeypatch):
+    """A server that played a contest."""
     gateway = yarl.URL(discord.url).with_scheme("ws") / "gateway"
     monkeypatch.setattr(discord_py.http.Route, "BASE", f"{discord.url}/api")
     monkeypatch.setattr(discord_py.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
@@ -47,13 +47,30 @@ async def removed(discord, database_url, monkeypatch):
         await eventually(lambda: calendar.bot.get_guild(GUILD) and calendar.bot.shards)
         await discord.slash("opposed npc", {"value": "12", "against": "9", "system": "sombra"})
         assert await calendar.rolls_after(0) == 2
-        await discord.gateway.shards[0].dispatch("GUILD_DELETE", {"id": str(GUILD)})
-        await eventually(lambda: not calendar.bot.guilds)
-        await calendar.rolls_after(0)
         yield calendar
         calendar.bot.housekeeping.stop()
         await calendar.bot.close()
         await serving
+
+
+@pytest.fixture
+async def removed(discord, played):
+    """The server has just removed the bot."""
+    await discord.gateway.shards[0].dispatch("GUILD_DELETE", {"id": str(GUILD)})
+    await eventually(lambda: not played.bot.guilds)
+    await played.rolls_after(0)
+    return played
+
+
+@pytest.mark.parametrize(("listed", "left"), [((), 0), ((GUILD,), 2)])
+async def test_a_new_sessions_list_says_who_removed_the_bot_meanwhile(
+    discord, played, listed, left
+):
+    known = played.bot.get_guild(GUILD)
+    await discord.gateway.shards[0].dispatch("READY", discord.gateway.ready(0, listed))
+    await eventually(lambda: played.bot.get_guild(GUILD) is not known)
+    assert await played.rolls_after(0) == 2
+    assert await played.rolls_after(31) == left
 
 
 async def test_thirty_days_are_counted_from_the_last_use(discord, removed):

@@ -60,18 +60,21 @@ class Gateway:
                 )
         return socket
 
-    async def _identify(self, socket, identity, url):
-        number, shard = identity.get("shard", [0])[0], Shard(socket)
-        guilds = [guild for guild in self.guilds if self.shard_of(guild) == number]
-        ready = {
+    def ready(self, number, guilds):
+        """Each server is unavailable until its GUILD_CREATE, which in an outage does not come."""
+        return {
             "user": payloads.user(payloads.APPLICATION),
             "application": {"id": str(payloads.APPLICATION), "flags": 0},
             "session_id": str(number),
-            "resume_gateway_url": url,
+            "resume_gateway_url": self._url,
             "shard": [number, self.shard_count],
             "guilds": [{"id": str(guild), "unavailable": True} for guild in guilds],
         }
-        await shard.dispatch("READY", ready)
+
+    async def _identify(self, socket, identity, url):
+        number, shard, self._url = identity.get("shard", [0])[0], Shard(socket), url
+        guilds = [guild for guild in self.guilds if self.shard_of(guild) == number]
+        await shard.dispatch("READY", self.ready(number, guilds))
         for guild in guilds:
             await shard.dispatch("GUILD_CREATE", payloads.guild(guild))
         self.shards[number] = shard

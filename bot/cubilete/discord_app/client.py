@@ -11,7 +11,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from cubilete.discord_app import application, interactions, slash
+from cubilete.discord_app import application, interactions, sessions, slash
 from cubilete.discord_app.command_sync import listed_commands, sync_commands
 from cubilete.discord_app.gate import Gate
 from cubilete.discord_app.housekeeping import Housekeeping
@@ -42,6 +42,7 @@ class Bot(discord.AutoShardedClient):
             connector=aiohttp.TCPConnector(limit=0, limit_per_host=CONNECTIONS),
             **shards,
         )
+        sessions.follow_ready(self)
         self.engine = engine
         self.settings = settings
         self.gate = Gate(settings.max_pending)
