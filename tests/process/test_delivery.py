@@ -116,3 +116,29 @@ async def test_a_public_card_never_takes_the_place_of_a_private_one(discord, sql
     pressed = await (await discord.press(card | {"flags": 64}, "Roll", user=8)).answered()
     assert pressed.first_response["type"] == MESSAGE
     assert "user8" in pressed.public
+
+
+@pytest.mark.parametrize(("late", "refused"), [(0, "first"), (1.6, "follow-up")])
+async def test_a_card_that_discord_refuses_is_said_to_be_in_the_history(
+    discord, sqlite_url, late, refused
+):
+    await discord.start_bot(sqlite_url)
+    discord.mishaps[refused].append((400, "before"))
+    rolled = await discord.type("sombra", {"ref": "12", "reason": "palabrota"}, late=late)
+    await eventually(lambda: "any roll is in the history" in rolled.private)
+    assert (rolled.public, len(await discord.history())) == ("", 1)
+    assert "palabrota" not in rolled
+
+
+async def test_a_refused_mistake_or_form_says_that_nothing_happened(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    for command in (("sombra", {"ref": "palabrota"}), ("sheet create", {"name": "Al"})):
+        discord.mishaps["first"].append((400, "before"))
+        assert "Nothing was rolled" in (await discord.slash(*command)).private
+
+
+async def test_a_refused_private_card_does_not_lose_the_public_notice(discord, sqlite_url):
+    await discord.start_bot(sqlite_url)
+    discord.mishaps["first"].append((400, "before"))
+    secret = await discord.type("sombra", {"ref": "173", "visibility": "secret"})
+    assert "rolled in secret" in (await secret.answered(2)).public

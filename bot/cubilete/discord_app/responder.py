@@ -50,6 +50,7 @@ class Responder:
         self._deferral: asyncio.Task[bool] | None = None
         self._placeholder_is_private: bool | None = None
         """None unless a "thinking…" message waits to be filled."""
+        self._said_refused = False
         seconds_left = _DEFER_AFTER_SECONDS - desk.clock.age(interaction.id)
         self._late = seconds_left <= 0
         self._timer = asyncio.get_running_loop().call_later(seconds_left, self._start_deferring)
@@ -138,8 +139,22 @@ class Responder:
         except FAILURES as error:
             if not already_acknowledged(error):
                 self._log_failure("answer", error)
+                await self._say_if_refused(error, "hosting.answer_refused")
                 return False
         return True
+
+    async def _say_if_refused(self, error: Exception, key: str) -> None:
+        """In words that are all ours, since it may be a user's that Discord objects to."""
+        if self._said_refused or not retries.refused(error):
+            return
+        self._said_refused, notice = True, whisper(self._words.say(key))
+        try:
+            if self._deferral or self._interaction.response.is_done():
+                await self._follow_up(notice, Message(notice.text))
+            else:
+                await self._respond(notice, Message(notice.text), in_place=False)
+        except FAILURES as failure:
+            self._log_failure("explain a refusal to", failure)
 
     async def _send_all(self, first: Reply) -> bool:
         """One message's failure does not hold back the next, which others may be waiting for."""
@@ -153,6 +168,8 @@ class Responder:
                 message_id = await send(reply, message)
             except FAILURES as error:
                 self._log_failure("answer", error)
+                key = "hosting.answer_refused" if reply.failed else "hosting.card_refused"
+                await self._say_if_refused(error, key)
                 message_id, delivered = None, False
             if reply.posted and message_id:
                 await self._desk.engine.posted(caller, reply.posted, message_id)

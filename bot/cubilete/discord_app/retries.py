@@ -32,6 +32,12 @@ def already_acknowledged(error: Exception) -> bool:
     return isinstance(error, discord.HTTPException) and error.code == 40060
 
 
+def refused(error: Exception) -> bool:
+    """Discord will not show this message, as when AutoMod blocks it, but it would take another."""
+    is_400 = isinstance(error, discord.HTTPException) and error.status == 400
+    return is_400 and not already_acknowledged(error)
+
+
 def why(error: Exception) -> str:
     """Not the error's own text, which may hold the URL and so the interaction's token."""
     if isinstance(error, discord.HTTPException):
