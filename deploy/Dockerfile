@@ -15,5 +15,7 @@ WORKDIR /data
 # Mount a volume at /data. It is not declared here, because Railway refuses a file that does.
 # A folder rather than DATABASE_URL, which a blank line in an --env-file would replace.
 ENV CUBILETE_DATA_DIR=/data
+# So that the bot refuses to start without that volume.
+ENV CUBILETE_IN_CONTAINER=1
 ENTRYPOINT ["/opt/cubilete/bin/cubilete"]
 CMD ["run"]

@@ -42,10 +42,14 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--lang", choices=LANGUAGES, help="default: the system's language")
     play.add_argument("--dice", type=_faces, metavar="9,2,2", help="the faces to use, in order")
     commands.add_parser("doctor", help="check the settings, the database and the token")
-    database = commands.add_parser("db", help="back up or move the database")
+    database = commands.add_parser("db", help="back up, restore or move the database")
     tasks = database.add_subparsers(dest="task", required=True)
     backup = tasks.add_parser("backup", help="copy the SQLite file, safely while the bot runs")
     backup.add_argument("path", type=Path, metavar="PATH")
+    restore = tasks.add_parser("restore", help="put a backup in the SQLite file's place")
+    restore.add_argument(
+        "backup", type=Path, nargs="?", metavar="BACKUP", help="default: the newest daily backup"
+    )
     copy = tasks.add_parser("copy", help="copy everything from SQLite to an empty PostgreSQL")
     copy.add_argument("target", metavar="TARGET_URL")
     return parser
@@ -84,18 +88,22 @@ async def _dispatch(arguments: argparse.Namespace, settings: Settings) -> int:
 
         await run_bot(settings)
     elif command == "play":
+        from cubilete.operations.whereabouts import require_a_volume
         from cubilete.terminal.play import play
 
+        require_a_volume(settings)
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
         language = arguments.lang or language_of(locale)
         if arguments.command is None:
             print(Words(language, language).plain("terminal.no_token"), file=sys.stderr)
         await play(settings.database_url, language, arguments.dice)
     else:
-        from cubilete.operations.tasks import back_up, copy
+        from cubilete.operations.tasks import back_up, copy, restore
 
         if arguments.task == "backup":
             back_up(settings, arguments.path)
+        elif arguments.task == "restore":
+            await restore(settings, arguments.backup)
         else:
             await copy(settings, arguments.target)
     return 0

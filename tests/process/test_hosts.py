@@ -1,6 +1,7 @@
 """The places where people run the bot, as far as they can be imitated here."""
 
 import asyncio
+import os
 import re
 import shutil
 import signal
@@ -121,14 +122,29 @@ async def test_the_panels_start_file_runs_the_checkout_and_keeps_its_data_there(
     assert (tmp_path / "data" / "cubilete.db").exists()
 
 
-async def test_railway_without_a_volume_is_warned(discord, sqlite_url, tmp_path):
+async def test_railway_without_a_volume_refuses_to_start(discord, sqlite_url, tmp_path):
     railway = {"RAILWAY_PROJECT_ID": "1", "DISCORD_TOKEN": TOKEN, "DATABASE_URL": sqlite_url}
-    bare = await discord.launch("doctor", **railway)
-    mounted = await discord.launch("doctor", RAILWAY_VOLUME_MOUNT_PATH=tmp_path, **railway)
-    assert (await bare.wait(), await mounted.wait()) == (1, 0)
-    assert f"Attach a volume at {tmp_path}" in bare.output
-    bot = await discord.launch("run", **railway)
-    await eventually(lambda: "Railway will DELETE it" in bot.output)
+    for command in ("run", "play", "doctor"):
+        bare = await discord.launch(command, **railway)
+        assert await bare.wait() == 1
+        assert f"Attach a volume at {tmp_path}" in bare.output
+    assert not (tmp_path / "cubilete.db").exists()
+    await discord.start_bot(sqlite_url, RAILWAY_PROJECT_ID=1, RAILWAY_VOLUME_MOUNT_PATH=tmp_path)
+    await discord.start_bot(sqlite_url, RAILWAY_PROJECT_ID=1, CUBILETE_DISPOSABLE="yes")
+
+
+@pytest.mark.skipif(not os.path.ismount("/dev"), reason="needs a mount to stand for a volume")
+def test_our_image_needs_a_volume_wherever_it_runs(monkeypatch):
+    def check(**more):
+        whereabouts.require_a_volume(read_settings(image | more))
+
+    image = dict(re.findall(r"(?m)^ENV (\w+)=(.*)", (ROOT / "deploy/Dockerfile").read_text()))
+    monkeypatch.setattr("os.environ", image)
+    with pytest.raises(SetupError, match="deleted with the container"):
+        check(CUBILETE_DATA_DIR="/no-volume")
+    check(CUBILETE_DATA_DIR="/no-volume", CUBILETE_DISPOSABLE="yes")
+    check(CUBILETE_DATA_DIR="/dev/data")
+    check(DATABASE_URL="postgresql://host/name")
 
 
 async def test_a_backup_of_the_default_database_is_never_quiet(discord, tmp_path):

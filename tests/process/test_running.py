@@ -178,7 +178,7 @@ async def test_health_and_metrics(discord, sqlite_url):
     assert 'cubilete_interactions_total{command="sombra",result="ok"} 1.0' in metrics
 
 
-async def test_a_backup_taken_under_load_restores(discord, sqlite_url, tmp_path):
+async def test_a_backup_taken_under_load_restores(discord, sqlite_url):
     bot = await discord.start_bot(sqlite_url)
     await discord.slash("check", {"skill": "7", "times": 5})
     backup, user = await discord.launch("db", "backup", "copy.db", DATABASE_URL=sqlite_url), 100
@@ -190,9 +190,8 @@ async def test_a_backup_taken_under_load_restores(discord, sqlite_url, tmp_path)
         await (await discord.launch("db", "backup", "copy.db", DATABASE_URL=sqlite_url)).wait() == 1
     )
     await bot.stop(signal.SIGKILL)
-    for leftover in tmp_path.glob("cubilete.db*"):
-        leftover.unlink()
-    (tmp_path / "copy.db").rename(tmp_path / "cubilete.db")
+    restore = await discord.launch("db", "restore", "copy.db", DATABASE_URL=sqlite_url)
+    assert await restore.wait() == 0, restore.output
     await discord.start_bot(sqlite_url)
     restored = await discord.history()
     assert len(restored) >= 5

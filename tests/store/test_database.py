@@ -2,6 +2,7 @@ import asyncio
 import shutil
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -107,11 +108,27 @@ def test_a_migration_backs_up_first_and_keeps_every_row(played):
     assert query(backup, "SELECT * FROM alembic_version") != [("9000",)]
 
 
-def test_a_migration_that_fails_changes_nothing(played):
-    before = query(played, "SELECT * FROM sqlite_master")
-    with pytest.raises(SetupError):
-        sqlite_file.migrate(played, with_next_migration(played, 'op.execute("nonsense")'))
+def files_beside(path):
+    return {file.name for file in path.parent.glob(f"{path.name}*")}
+
+
+def test_a_migration_that_fails_changes_nothing_and_leaves_no_file(played):
+    before, files = query(played, "SELECT * FROM sqlite_master"), files_beside(played)
+    scripts = with_next_migration(played, 'op.execute("nonsense")')
+    for killed in ("pending", "pending.partial"):
+        played.with_name(f"{played.name}.{migrations.revisions()[-1]}.{killed}").touch()
+    with pytest.raises(SetupError, match="nonsense"):
+        sqlite_file.migrate(played, scripts)
     assert query(played, "SELECT * FROM sqlite_master") == before
+    assert files_beside(played) == files
+
+
+def test_a_migration_checks_for_room_first(played, monkeypatch):
+    files, nearly_full = files_beside(played), SimpleNamespace(free=played.stat().st_size)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: nearly_full)
+    with pytest.raises(SetupError, match=r"needs .* MB free"):
+        sqlite_file.migrate(played, with_next_migration(played))
+    assert files_beside(played) == files
 
 
 def make_newer(path):

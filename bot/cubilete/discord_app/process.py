@@ -70,8 +70,7 @@ def _explaining() -> Iterator[None]:
 
 async def run_bot(settings: Settings) -> None:
     token, stop = _token(settings), _stop_on_signals()
-    if danger := whereabouts.lost_at_next_deploy(settings):
-        log.warning(danger)
+    whereabouts.require_a_volume(settings)
     async with AsyncExitStack() as stack:
         store = await stack.enter_async_context(open_store(settings.database_url))
         log.info("Database: %s", store.location)

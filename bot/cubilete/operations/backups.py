@@ -1,15 +1,13 @@
 """A few daily copies of the SQLite file, for operators who would not make their own."""
 
-import glob
 import logging
-import shutil
 from datetime import date
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
 from cubilete.operations.config import Settings
 from cubilete.store.address import parse_address
-from cubilete.store.sqlite import file as sqlite_file
+from cubilete.store.sqlite import copies
 
 log = logging.getLogger(__name__)
 
@@ -19,25 +17,52 @@ def keep_daily(settings: Settings, today: date) -> None:
     database = parse_address(settings.database_url)
     if not (settings.backups and isinstance(database, Path)):
         return
-    folder = database.parent / "backups"
-    ours = f"{glob.escape(database.name)}.????-??-??.daily"
+    folder = copies.folder_of(database)
     todays = folder / f"{database.name}.{today}.daily"
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
-        for interrupted in folder.glob(f"{ours}.partial*"):
+        for interrupted in copies.dated(database, "daily.partial*"):
             interrupted.unlink()
-        if not todays.exists():
-            _check_room(database)
-            sqlite_file.back_up(database, todays)
+        if is_new := not todays.exists():
+            copies.check_room(database, folder, "It")
+            copies.back_up(database, todays)
             log.info("Backed up to %s", todays)
-        older = sorted(set(folder.glob(ours)) - {todays}, reverse=True)
-        for expired in older[settings.backups - 1 :]:
-            expired.unlink()
+        _rotate([todays, *(c for c in copies.dated(database, "daily") if c != todays)], settings)
     except (SetupError, OSError) as error:
         log.error("The daily backup failed, and is tried again in an hour: %s", error)
+        return
+    for note in kept_notes(database) if is_new else ():
+        log.warning(note)
 
 
-def _check_room(database: Path) -> None:
-    """A copy that filled the disk would stop the rolls."""
-    if shutil.disk_usage(database.parent).free < 2 * database.stat().st_size:
-        raise SetupError(f"The disk of {database} is nearly full. Free space, or lower BACKUPS.")
+def _rotate(newest_first: list[Path], settings: Settings) -> None:
+    """A copy is deleted only when one that stays can stand in for it."""
+    staying, expired = newest_first[: settings.backups], newest_first[settings.backups :]
+    for copy in expired:
+        contents = copies.contents_of(copy)
+        if all(copies.contents_of(other).lacks_much_of(contents) for other in staying):
+            staying.append(copy.rename(copy.with_suffix(".kept")))
+        else:
+            copy.unlink()
+
+
+def kept_notes(database: Path) -> list[str]:
+    return [
+        f"{copy} is kept past its time: it holds {copies.contents_of(copy)}, much of which later "
+        "backups lack. If data was lost, see `cubilete db restore`. Otherwise delete it."
+        for copy in copies.dated(database, "kept")
+    ]
+
+
+def newest(database: Path) -> Path:
+    """The one to restore when the operator names none, unless that would be a guess."""
+    found = {c: copies.contents_of(c) for c in copies.dated(database, "daily", "kept")}
+    if not found:
+        raise SetupError(
+            f"There is no daily backup in {copies.folder_of(database)}. Name the file to restore."
+        )
+    latest = next(iter(found))
+    if any(found[latest].lacks_much_of(contents) for contents in found.values()):
+        listed = "".join(f"\n  {copy}: {contents}" for copy, contents in found.items())
+        raise SetupError(f"The newest backup lacks much of an older one. Name one:{listed}")
+    return latest

@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from cubilete.model.errors import SetupError
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+_ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 # Windows PowerShell's `>` writes UTF-16, and an older Notepad cp1252.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 # In double quotes python-dotenv reads escapes, which would make a new line of "C:\new".
@@ -32,6 +33,7 @@ class Settings:
     log_level: str = "INFO"
     max_pending: int = 500
     backups: int = 3
+    disposable: bool = False
     database_is_default: bool = False
     faults: tuple[str, ...] = ()
 
@@ -102,6 +104,8 @@ def read_settings(source: Mapping[str, str | None]) -> Settings:
     if level not in _LOG_LEVELS:
         faults.append(f"LOG_LEVEL must be one of {', '.join(_LOG_LEVELS)}.")
         level = defaults.log_level
+    if (disposable := given.get("CUBILETE_DISPOSABLE", "no").lower()) not in _ANSWERS:
+        faults.append("CUBILETE_DISPOSABLE must be yes or no.")
     return Settings(
         database_url=given.get("DATABASE_URL", defaults.database_url),
         token=given.get("DISCORD_TOKEN", ""),
@@ -113,6 +117,7 @@ def read_settings(source: Mapping[str, str | None]) -> Settings:
         log_level=level,
         max_pending=number("MAX_PENDING", 100_000) or defaults.max_pending,
         backups=defaults.backups if backups is None else backups,
+        disposable=_ANSWERS.get(disposable, False),
         database_is_default=not given.keys() & {"DATABASE_URL", "CUBILETE_DATA_DIR"},
         faults=tuple(faults),
     )

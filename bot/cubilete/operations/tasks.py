@@ -1,16 +1,16 @@
-"""The operator's commands: `doctor`, `db backup` and `db copy`."""
+"""The operator's commands: `doctor`, `db backup`, `db restore` and `db copy`."""
 
 import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from cubilete.model.errors import SetupError
-from cubilete.operations import whereabouts
+from cubilete.operations import backups, whereabouts
 from cubilete.operations.config import Settings
 from cubilete.operations.logs import redact
 from cubilete.store.address import parse_address
 from cubilete.store.backends import inspect_store
-from cubilete.store.sqlite import file as sqlite_file
+from cubilete.store.sqlite import copies, restoration
 from cubilete.store.transfer import copy_database
 
 
@@ -32,9 +32,10 @@ async def doctor(
 
 
 async def _inspect_database(settings: Settings) -> list[str]:
-    if danger := whereabouts.lost_at_next_deploy(settings):
-        raise SetupError(danger)
-    return [await inspect_store(settings.database_url)]
+    whereabouts.require_a_volume(settings)
+    database = parse_address(settings.database_url)
+    notes = backups.kept_notes(database) if isinstance(database, Path) else []
+    return [await inspect_store(settings.database_url), *notes]
 
 
 def _name_the_source(settings: Settings) -> None:
@@ -47,8 +48,23 @@ def back_up(settings: Settings, target: Path) -> None:
     source = parse_address(settings.database_url)
     if not isinstance(source, Path):
         raise SetupError("This backs up SQLite. For PostgreSQL, use pg_dump.")
-    sqlite_file.back_up(source, target)
+    copies.back_up(source, target)
     print(f"Backed up {source} to {target}")
+
+
+async def restore(settings: Settings, backup: Path | None) -> None:
+    _name_the_source(settings)
+    database = parse_address(settings.database_url)
+    if not isinstance(database, Path):
+        raise SetupError("This restores SQLite. For PostgreSQL, use pg_restore.")
+    whereabouts.require_a_volume(settings)
+    backup = backup or backups.newest(database)
+    restored = await restoration.restore(database, backup)
+    print(f"Restored {database} from {backup}. It holds {restored.contents}.")
+    if restored.forgotten_again:
+        print(f"Users erased again, as they had asked since: {restored.forgotten_again}.")
+    if restored.replaced:
+        print(f"What it replaced is in {restored.replaced}. Delete that when you are satisfied.")
 
 
 async def copy(settings: Settings, target_url: str) -> None:

@@ -10,18 +10,28 @@ from cubilete.store.address import parse_address
 SERVICE_FOLDER = Path("/var/lib/cubilete")  # as in deploy/cubilete.service
 
 
-def lost_at_next_deploy(settings: Settings) -> str | None:
-    """Railway keeps only what is on a volume."""
+def require_a_volume(settings: Settings) -> None:
+    """Refuse a SQLite file that would go with its container, unless the operator accepts that."""
     database = parse_address(settings.database_url)
-    if not (isinstance(database, Path) and os.environ.get("RAILWAY_PROJECT_ID")):
-        return None
-    volume = os.environ.get("RAILWAY_VOLUME_MOUNT_PATH")
-    if volume and database.is_relative_to(volume):
-        return None
-    return (
-        f"{database} is not on a volume, so Railway will DELETE it at the next deploy. "
-        f"Attach a volume at {database.parent}, or point DATABASE_URL at one or at PostgreSQL."
-    )
+    if isinstance(database, Path) and not settings.disposable and (loss := _loss_of(database)):
+        raise SetupError(
+            f"{database} is not on a volume, so {loss}. Attach a volume at {database.parent}, or "
+            "point DATABASE_URL at one or at PostgreSQL. If the data may be lost, as in a trial, "
+            "set CUBILETE_DISPOSABLE=yes."
+        )
+
+
+def _loss_of(database: Path) -> str | None:
+    database = database.resolve()
+    if os.environ.get("RAILWAY_PROJECT_ID"):
+        volume = os.environ.get("RAILWAY_VOLUME_MOUNT_PATH")
+        if not (volume and database.is_relative_to(Path(volume).resolve())):
+            return "Railway would delete it at the next deploy"
+    elif os.environ.get("CUBILETE_IN_CONTAINER") and not any(
+        map(os.path.ismount, database.parents[:-1])
+    ):
+        return "it would be deleted with the container"
+    return None
 
 
 def unnamed_database(settings: Settings, service_folder: Path = SERVICE_FOLDER) -> str | None:

@@ -5,6 +5,7 @@ The units of work of one user, named by `by`, take turns, so that nobody can fil
 """
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Protocol, TypeVar
 
 from sqlalchemy import Connection
@@ -33,7 +34,13 @@ class Store(Protocol):
         `within` is the channel that the work keeps to, with its threads and the table that it
         has joined. None means any, and is needed to join or leave a table. Work that meets a lock
         may be undone and run again, so it must change nothing but the database.
+
+        What it stores counts against the daily allowance of `by`, and past that it is undone with
+        a `UserError`. The steps of an erasure therefore name nobody.
         """
+
+    async def note_forgotten(self, user_id: int, now: datetime) -> None:
+        """Before erasing someone: record it outside the database, so that a restore repeats it."""
 
     async def scrub(self) -> None:
         """Clear what was deleted out of the database's own files, where they are ours."""

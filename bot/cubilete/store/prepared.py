@@ -25,6 +25,8 @@ from sqlalchemy import (
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.types import TypeEngine
 
+from cubilete.store import allowance
+
 _Convert = Callable[[Any], Any]
 _Conversions = Sequence[tuple[int, _Convert]]
 
@@ -56,6 +58,7 @@ class Prepared:
         bound = _converted(map(values.__getitem__, names), writers)
         cursor = db.connection.cursor()
         cursor.execute(sql, bound)
+        allowance.count(sql, bound)
         return [_converted(row, readers) for row in cursor.fetchall()] if cursor.description else []
 
     def _compile(self, dialect: Dialect) -> _Compiled:

@@ -5,11 +5,13 @@ import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from datetime import datetime
 from typing import TypeVar
 
 from sqlalchemy import URL, Connection, Engine
 
 from cubilete.store import locks
+from cubilete.store.allowance import Allowance, watch
 from cubilete.store.locks import Turns, holding
 from cubilete.store.postgres import setup
 from cubilete.store.postgres.transactions import LOCK_ALL, LockedError, engine_for, transact
@@ -65,8 +67,10 @@ class PostgresStore:
     def __init__(self, url: URL) -> None:
         self.location = setup.location(url)
         self._readers = _Lane(engine_for(url, _READERS, "REPEATABLE READ"), "reader", _READERS)
-        self._writers = _Lane(engine_for(url, _WRITERS), "writer", _WRITERS)
+        watch(writing := engine_for(url, _WRITERS))
+        self._writers = _Lane(writing, "writer", _WRITERS)
         self._reading, self._writing, self._tables = Turns(), Turns(), Turns()
+        self._allowance = Allowance()
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
         until = locks.deadline()
@@ -79,7 +83,12 @@ class PostgresStore:
         until = locks.deadline()
         lock = LOCK_ALL if within is None else _LOCK_TABLE.format(within)
         async with holding(self._writing[by], until), holding(self._tables[within or 0], until):
-            return await self._writers.run(f"{_BRIEFLY}; {lock}", work, until)
+            return await self._allowance.charging(
+                by, work, lambda counted: self._writers.run(f"{_BRIEFLY}; {lock}", counted, until)
+            )
+
+    async def note_forgotten(self, user_id: int, now: datetime) -> None:
+        """Restoring PostgreSQL is not ours to do."""
 
     async def scrub(self) -> None:
         """The server's vacuum decides when."""

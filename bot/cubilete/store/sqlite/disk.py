@@ -1,4 +1,4 @@
-"""Making sure that the bot can open the files that root's commands leave beside its database."""
+"""Making the files beside the database, so that the bot can open even those that root makes."""
 
 import os
 import sys
@@ -20,3 +20,19 @@ def create(path: Path, *, like: Path) -> None:
     with suppress(FileExistsError):
         path.touch(mode=0o600, exist_ok=False)
         hand_over(path, like=like)
+
+
+def create_folder(path: Path, *, like: Path) -> None:
+    with suppress(FileExistsError):
+        path.mkdir(mode=0o700)
+        hand_over(path, like=like)
+
+
+def flush_folder(path: Path) -> None:
+    """Put its new and renamed entries on the disk, where the system has a way to."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

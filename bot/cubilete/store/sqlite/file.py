@@ -1,11 +1,11 @@
-"""The SQLite file itself: connecting to it, checking it, migrating it and backing it up."""
+"""The SQLite file itself: connecting to it, checking it and migrating it."""
 
+import glob
 import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from cubilete.model.errors import SetupError
 from cubilete.store import migrations
 from cubilete.store.errors import cause_of
 from cubilete.store.locks import WAIT_SECONDS
-from cubilete.store.sqlite import lock, ownership
+from cubilete.store.sqlite import copies, disk, lock
 
 log = logging.getLogger(__name__)
 _READERS = 4
@@ -90,9 +90,24 @@ def _check(db: Connection, path: Path, scripts: Path) -> tuple[str | None, bool]
     verdict = db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
     if verdict != "ok":
         raise SetupError(
-            f"The database {path} is damaged and was left untouched. Restore a backup."
+            f"The database {path} is damaged and was left untouched. "
+            "Restore a backup with `cubilete db restore`."
         )
-    return migrations.standing(db, f"The database {path}", scripts)
+    revision, current = migrations.standing(db, f"The database {path}", scripts)
+    if revision is None:
+        _refuse_beside_backups(path)
+    return revision, current
+
+
+def _refuse_beside_backups(path: Path) -> None:
+    """An empty database in a lost one's place would look to everyone like a working bot."""
+    aside = (copy for kind in ("bak", "replaced") for copy in copies.set_aside(path, kind))
+    if found := [*copies.dated(path, "daily", "kept"), *aside]:
+        raise SetupError(
+            f"The database {path} is missing or empty, but it has backups. To bring it back, run "
+            "`cubilete db restore`, with a backup's path if you like. To start afresh, move these "
+            "elsewhere first:" + "".join(f"\n  {copy}" for copy in found)
+        )
 
 
 def inspect(path: Path) -> str:
@@ -102,6 +117,7 @@ def inspect(path: Path) -> str:
         if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
             raise PermissionError(f"cannot write to {nearest}")
         if nearest != path:
+            _refuse_beside_backups(path)
             return migrations.describe(str(path), None, False)
         with connect_to(path, "query_only = ON") as db:
             return migrations.describe(str(path), *_check(db, path, migrations.SCRIPTS))
@@ -112,7 +128,9 @@ def migrate(path: Path, scripts: Path = migrations.SCRIPTS) -> None:
     _check_the_library()
     with explaining(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        ownership.create(path, like=path)
+        if not path.exists():
+            _refuse_beside_backups(path)
+            disk.create(path, like=path)
         # Foreign keys stay off: rebuilding a table with them on deletes the rows that point at it.
         with connect_to(
             path, "foreign_keys = OFF", "synchronous = FULL", "secure_delete = ON"
@@ -127,33 +145,27 @@ def _upgrade(db: Connection, path: Path, scripts: Path) -> None:
     db.exec_driver_sql("BEGIN IMMEDIATE")
     # Asked again under the lock, in case another process has just done it.
     revision, current = migrations.standing(db, f"The database {path}", scripts)
-    if revision and not current:
-        copy = path.with_name(f"{path.name}.{revision}.{datetime.now(UTC):%Y%m%dT%H%M%S%f}.bak")
-        back_up(path, copy)
-        log.info("Backed up to %s before migrating", copy)
-    migrations.upgrade(db, scripts)
-    if db.exec_driver_sql("PRAGMA foreign_key_check").first():
-        raise SetupError(f"Migrating {path} would leave rows with no parent. Nothing was changed.")
-    db.exec_driver_sql("COMMIT")
+    with _backed_up(path, revision) if revision and not current else nullcontext():
+        migrations.upgrade(db, scripts)
+        if db.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise SetupError(
+                f"Migrating {path} would leave rows with no parent. Nothing was changed."
+            )
+        db.exec_driver_sql("COMMIT")
 
 
-def back_up(path: Path, target: Path) -> None:
-    """Write a consistent copy, safely while the bot runs. The target appears only when whole."""
-    if not path.is_file():
-        raise SetupError(f"There is no database at {path} to back up.")
-    if target.exists():
-        raise SetupError(f"{target} already exists. Choose a new file name.")
-    if not target.parent.is_dir():
-        raise SetupError(f"There is no folder {target.parent} to back up into.")
-    partial = target.with_name(f"{target.name}.partial")
+@contextmanager
+def _backed_up(path: Path, revision: str) -> Iterator[None]:
+    """The copy stays only if the migration is committed, since otherwise the file is as it was."""
+    pending = path.with_name(f"{path.name}.{revision}.pending")
+    for killed in path.parent.glob(f"{glob.escape(pending.name)}*"):
+        killed.unlink()
+    copies.check_room(path, path.parent, f"Upgrading {path.name}")
+    copies.back_up(path, pending)
     try:
-        partial.touch(mode=0o600)
-        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
-            source.backup(copy)
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("the copy failed its check")
-        partial.rename(target)
-    except (sqlite3.Error, OSError) as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise SetupError(f"Could not back up to {target}: {error}.") from None
+        yield
+    except BaseException:
+        pending.unlink()
+        raise
+    copy = pending.rename(pending.with_suffix(f".{copies.stamp()}.bak"))
+    log.info("Migrated. The database as it was is in %s", copy)

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from cubilete.store import locks
-from cubilete.store.sqlite.ownership import create
+from cubilete.store.sqlite.disk import create
 
 
 class BusyError(Exception):

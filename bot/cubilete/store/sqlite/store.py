@@ -5,14 +5,17 @@ import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, exc
 
+from cubilete.model.errors import StoreUnavailableError
 from cubilete.store import locks
+from cubilete.store.allowance import Allowance
 from cubilete.store.locks import Turns, holding
-from cubilete.store.sqlite import file, lock, rebuild
+from cubilete.store.sqlite import file, forgotten, lock, rebuild
 from cubilete.store.sqlite.checkpoints import Checkpoints
 from cubilete.store.sqlite.outages import reporting_outages
 from cubilete.store.sqlite.writer import Work, Writer
@@ -33,6 +36,8 @@ class _Queued(NamedTuple):
 class SqliteStore:
     def __init__(self, path: Path, writer: Writer) -> None:
         self.location = str(path)
+        self._path = path
+        self._allowance = Allowance()
         self._readers = file.readers_of(path)
         self._writer = writer
         self._writer_thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
@@ -56,11 +61,15 @@ class SqliteStore:
     ) -> T:
         until = locks.deadline()
         async with holding(self._writing[by], until):
-            done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-            self._queue.append(_Queued(work, until, done))
-            if self._draining is None or self._draining.done():
-                self._draining = asyncio.create_task(self._drain())
-            return await done
+            return await self._allowance.charging(
+                by, work, lambda counted: self._enqueue(counted, until)
+            )
+
+    async def note_forgotten(self, user_id: int, now: datetime) -> None:
+        try:
+            await asyncio.to_thread(forgotten.note, self._path, user_id, now)
+        except OSError as error:
+            raise StoreUnavailableError(str(error)) from None
 
     async def scrub(self) -> None:
         await self.write(rebuild.owe)
@@ -74,6 +83,13 @@ class SqliteStore:
         await self._readers.dispose()
         await self._on_the_writer(self._writer.close)
         self._writer_thread.shutdown()
+
+    def _enqueue(self, work: Callable[[Connection], T], until: float) -> asyncio.Future[T]:
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._queue.append(_Queued(work, until, done))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return done
 
     def _on_the_writer(self, method: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._writer_thread, method, *arguments)

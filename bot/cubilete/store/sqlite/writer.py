@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from cubilete.model.errors import StoreUnavailableError
+from cubilete.store import allowance
 from cubilete.store.errors import cause_of
 from cubilete.store.sqlite import lock, rebuild
 from cubilete.store.sqlite.file import connect_to, driver_of
@@ -86,7 +87,9 @@ class Writer:
     def _connected(self) -> Connection:
         if not self.has_its_file:  # SQLite would go on committing to a file that nobody can open
             raise StoreUnavailableError(f"{self._path} was deleted or replaced while in use")
-        self._db = self._db or connect_to(self._path, *_PRAGMAS)
+        if self._db is None:
+            self._db = connect_to(self._path, *_PRAGMAS)
+            allowance.watch(self._db)
         return self._db
 
     def _disconnect(self) -> None:

@@ -1,0 +1,116 @@
+"""Copies of the SQLite file: making one, where they are kept, and how much each holds."""
+
+import glob
+import os
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from cubilete.model.errors import SetupError
+
+
+def folder_of(database: Path) -> Path:
+    return database.parent / "backups"
+
+
+def dated(database: Path, *kinds: str) -> list[Path]:
+    """The copies named `NAME.DATE.KIND` in its backups folder, newest first."""
+    name, folder = glob.escape(database.name), folder_of(database)
+    found = (copy for kind in kinds for copy in folder.glob(f"{name}.????-??-??.{kind}"))
+    return sorted(found, reverse=True)
+
+
+def set_aside(database: Path, kind: str) -> list[Path]:
+    """The copies that an upgrade (`bak`) or a restore (`replaced`) left beside it, newest first."""
+    return sorted(database.parent.glob(f"{glob.escape(database.name)}.*.{kind}"), reverse=True)
+
+
+def stamp() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}"
+
+
+def log_of(database: Path) -> Path:
+    return database.with_name(f"{database.name}-wal")
+
+
+def check_room(source: Path, folder: Path, doing: str) -> None:
+    """Room for a copy and as much again, since a disk that is left full stops the rolls."""
+    needed = 2 * sum(file.stat().st_size for file in (source, log_of(source)) if file.exists())
+    if (free := shutil.disk_usage(folder).free) < needed:
+        raise SetupError(
+            f"{doing} needs {needed / 1e6:,.1f} MB free in {folder}, which has {free / 1e6:,.1f}. "
+            "Nothing was changed. Free some space: older backups may be using it."
+        )
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Write a consistent copy, safely while the bot runs. The target appears only when whole."""
+    if not path.is_file():
+        raise SetupError(f"There is no database at {path} to back up.")
+    if target.exists():
+        raise SetupError(f"{target} already exists. Choose a new file name.")
+    if not target.parent.is_dir():
+        raise SetupError(f"There is no folder {target.parent} to back up into.")
+    try:
+        with closing(sqlite3.connect(path)) as source:
+            write(source, target)
+    except (sqlite3.Error, OSError) as error:
+        raise SetupError(f"Could not back up to {target}: {error}.") from None
+
+
+def write(source: sqlite3.Connection, target: Path) -> None:
+    """One checked file, which needs no log beside it."""
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(partial)) as copy:
+            # Or a failure would leave a journal, or a log and its index, as well.
+            copy.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF")
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = OFF")
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("the copy failed its check")
+        with partial.open("r+b") as written:
+            os.fsync(written.fileno())
+        partial.rename(target)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def opened(copy: Path) -> closing[sqlite3.Connection]:
+    """For reading a copy that nobody is using, which leaves no file beside it."""
+    if log_of(copy).exists():  # it was moved here with its log, which is part of it
+        return closing(sqlite3.connect(copy))
+    return closing(sqlite3.connect(f"{copy.absolute().as_uri()}?immutable=1", uri=True))
+
+
+class Contents(NamedTuple):
+    rolls: int = 0
+    sheets: int = 0
+    sheets_ever: int = 0
+    """It never falls in one database, so a lower one shows that the file is another."""
+
+    def lacks_much_of(self, other: "Contents") -> bool:
+        halved = 2 * (self.rolls + self.sheets) < other.rolls + other.sheets
+        return halved or self.sheets_ever < other.sheets_ever
+
+    def __str__(self) -> str:
+        return f"{self.rolls:,} rolls and {self.sheets:,} sheets"
+
+
+def contents_of(copy: Path) -> Contents:
+    """One that cannot be read holds nothing."""
+    query = (
+        "SELECT (SELECT count(*) FROM rolls), (SELECT count(*) FROM sheets), "
+        "(SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'sheets')"
+    )
+    try:
+        with opened(copy) as db:
+            return Contents(*db.execute(query).fetchone())
+    except sqlite3.Error:
+        return Contents()

@@ -1,0 +1,82 @@
+"""Putting a backup in the SQLite file's place, without those who asked to be forgotten since."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from cubilete.model.errors import SetupError, StoreUnavailableError
+from cubilete.store import personal
+from cubilete.store.sqlite import copies, disk, forgotten, lock
+from cubilete.store.sqlite import store as sqlite
+
+
+class Restored(NamedTuple):
+    contents: copies.Contents
+    forgotten_again: int
+    replaced: Path | None
+
+
+async def restore(database: Path, backup: Path) -> Restored:
+    """The copy is made ready on the side, so a failure leaves the database as it was."""
+    try:
+        with _staged(database, backup) as staged:
+            erased = await _erase_again(staged, database, backup)
+            return Restored(copies.contents_of(staged), erased, _swap(staged, database))
+    except (sqlite3.Error, OSError, StoreUnavailableError) as error:
+        raise SetupError(f"Could not restore {backup}: {error}.") from None
+
+
+@contextmanager
+def _staged(database: Path, backup: Path) -> Iterator[Path]:
+    """A copy of the backup in a folder of its own, while nobody can open the database."""
+    if not backup.is_file():
+        raise SetupError(f"There is no backup at {backup}.")
+    if database.exists() and backup.samefile(database):
+        raise SetupError(f"{backup} is the database itself. Name one of its backups.")
+    database.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock.alone(database))
+        except lock.BusyError:
+            raise SetupError(
+                f"{database} is in use. Stop the bot, and any `cubilete play`, and try again."
+            ) from None
+        folder = database.with_name(f"{database.name}.restoring")
+        shutil.rmtree(folder, ignore_errors=True)  # left by a restore that was killed
+        copies.check_room(backup, database.parent, "Restoring")
+        folder.mkdir(mode=0o700)
+        stack.callback(shutil.rmtree, folder)
+        with copies.opened(backup) as source:
+            if not source.execute("SELECT 1 FROM sqlite_master WHERE name = 'rolls'").fetchone():
+                raise SetupError(f"{backup} is not a Cubilete database.")
+            copies.write(source, folder / backup.name)
+        yield folder / backup.name
+
+
+async def _erase_again(staged: Path, database: Path, backup: Path) -> int:
+    asked = forgotten.requests(database, backup)
+    async with sqlite.opened(staged) as store:
+        users = await store.read(lambda db: forgotten.not_honoured(db, asked))
+        for user_id in users:
+            async for step in personal.forgetting(store, user_id):
+                await store.write(step.work)
+        if users:
+            await store.scrub()
+    return len(users)
+
+
+def _swap(staged: Path, database: Path) -> Path | None:
+    """The old log goes with the old file, or SQLite would apply it to the new one."""
+    disk.hand_over(staged, like=database)
+    aside = database.with_name(f"{database.name}.{copies.stamp()}.replaced")
+    for old, kept in ((database, aside), (copies.log_of(database), copies.log_of(aside))):
+        if old.exists():
+            old.rename(kept)
+    for ending in ("-shm", "-journal"):
+        database.with_name(database.name + ending).unlink(missing_ok=True)
+    staged.rename(database)
+    disk.flush_folder(database.parent)
+    return aside if aside.exists() else None

@@ -1,0 +1,199 @@
+"""No mistake or mishap of an operator's costs the last good copy of the database."""
+
+import asyncio
+import os
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+from datetime import UTC, date, datetime
+
+import pytest
+
+from cubilete.engine import Engine
+from cubilete.framework.context import Caller, Services
+from cubilete.model.errors import SetupError
+from cubilete.model.tables import Person, Place
+from cubilete.operations import backups
+from cubilete.operations.config import read_settings
+from cubilete.store import personal
+from cubilete.store.backends import inspect_store, open_store
+from cubilete.store.sqlite import copies
+from cubilete.store.sqlite.restoration import restore
+from tests.support.processes import TOKEN
+
+ANA, DANI = Person(7, "Ana"), Person(8, "Dani")
+
+
+class Home:
+    """A database in a folder of its own, and its daily backups."""
+
+    def __init__(self, folder):
+        self.path = folder / "data" / "cubilete.db"
+        self.url = f"sqlite:///{self.path}"
+
+    async def play(self, person, name, times=1, /, **options):
+        async with open_store(self.url) as store:
+            engine, caller = Engine(Services(store)), Caller(person, Place(200), "en-US")
+            for _ in range(times):
+                assert not (await engine.command(caller, name, options)).failed
+
+    async def roll(self, person=ANA, times=1):
+        await self.play(person, "sombra", times, ref="12")
+
+    async def forget(self, person, steps=None):
+        await self.play(person, "privacy forget")
+        async with open_store(self.url) as store:
+            await store.note_forgotten(person.id, datetime.now(UTC))
+            async for step in personal.forgetting(store, person.id):
+                await store.write(step.work)
+                if steps and not (steps := steps - 1):
+                    break
+
+    def back_up(self, *days):
+        for day in days:
+            backups.keep_daily(read_settings({"DATABASE_URL": self.url}), date(2026, 1, day))
+        return self.path.parent / "backups" / f"cubilete.db.2026-01-{days[-1]:02}.daily"
+
+    def query(self, statement):
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as db:
+            return [value for (value,) in db.execute(statement)]
+
+    def rollers(self):
+        return self.query("SELECT user_name FROM rolls ORDER BY number")
+
+    def files(self):
+        return sorted(f.name for f in self.path.parent.rglob("*") if f.name != "cubilete.db-lock")
+
+
+@pytest.fixture
+async def home(tmp_path):
+    home = Home(tmp_path)
+    await home.roll(times=3)
+    return home
+
+
+@pytest.mark.parametrize("lose", [os.unlink, lambda path: os.truncate(path, 0)])
+async def test_no_database_is_made_beside_its_backups(home, tmp_path, lose):
+    folder = home.back_up(1).parent
+    lose(home.path)
+    before = home.files()
+    for attempt in (inspect_store(home.url), home.roll()):
+        with pytest.raises(SetupError, match=r"(?s)db restore.*afresh.*2026-01-01\.daily"):
+            await attempt
+    assert home.files() == before
+    folder.rename(tmp_path / "elsewhere")
+    await home.roll(DANI)
+    assert home.rollers() == ["Dani"]
+
+
+async def test_a_lost_database_stops_the_bot_until_it_is_restored(discord, home):
+    home.back_up(1)
+    home.path.unlink()
+    bot = await discord.launch("run", DISCORD_TOKEN=TOKEN, DATABASE_URL=home.url)
+    assert await bot.wait() == 1
+    restoring = await discord.launch("db", "restore", DATABASE_URL=home.url)
+    assert await restoring.wait() == 0, restoring.output
+    assert "3 rolls and 0 sheets" in restoring.output
+    await discord.start_bot(home.url)
+    assert "#4" in await discord.slash("sombra", {"ref": "12"})
+
+
+async def test_an_emptier_database_never_pushes_out_the_last_good_copy(discord, home, caplog):
+    home.back_up(1, 2, 3)
+    home.query("DELETE FROM rolls WHERE number > 1")
+    home.back_up(*range(4, 12))
+    kept = [name.removeprefix("cubilete.db.2026-01-") for name in home.files()[2:]]
+    assert kept == ["03.kept", "09.daily", "10.daily", "11.daily"]
+    assert "03.kept is kept past its time: it holds 3 rolls" in caplog.text
+    doctor = await discord.launch("doctor", DATABASE_URL=home.url)
+    await doctor.wait()
+    assert "03.kept is kept past its time" in doctor.output
+    with pytest.raises(SetupError, match=r"(?s)Name one.*11\.daily: 1 rolls.*03\.kept: 3 rolls"):
+        backups.newest(home.path)
+
+
+async def test_nor_does_another_database_that_has_grown_as_large(home, tmp_path):
+    await home.play(ANA, "sheet create", name="Arturo", traits="Pelea 8")
+    home.back_up(1)
+    await (other := Home(tmp_path / "other")).roll(times=9)
+    other.path.replace(home.path)
+    home.back_up(2, 3, 4)
+    assert "cubilete.db.2026-01-01.kept" in home.files()
+
+
+async def test_restoring_is_refused_while_the_bot_runs_and_ignores_the_log_that_it_left(
+    discord, home
+):
+    backup = home.back_up(1)
+    bot = await discord.start_bot(home.url, BACKUPS=0)
+    with pytest.raises(SetupError, match="in use"):
+        await restore(home.path, backup)
+    assert "#4" in await discord.slash("sombra", {"ref": "12"})
+    await bot.stop(signal.SIGKILL)
+    assert copies.log_of(home.path).stat().st_size
+    replaced = (await restore(home.path, backup)).replaced
+    assert home.rollers() == ["Ana"] * 3
+    await restore(home.path, replaced)
+    assert home.rollers() == ["Ana"] * 3 + ["user7"]
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database" * 99, None])
+async def test_a_bad_backup_changes_nothing(home, tmp_path, content):
+    whole = home.path.read_bytes()
+    (tmp_path / "bad").write_bytes(whole[: len(whole) // 2] if content is None else content)
+    before = home.files()
+    for backup in (tmp_path / "bad", tmp_path / "missing", home.path):
+        with pytest.raises(SetupError, match=backup.name):
+            await restore(home.path, backup)
+    assert (home.files(), home.path.read_bytes()) == (before, whole)
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs root")
+async def test_what_root_restores_belongs_to_the_service(home, tmp_path):
+    copies.back_up(home.path, tmp_path / "roots.db")
+    shutil.rmtree(home.path.parent)
+    home.path.parent.mkdir()
+    os.chown(home.path.parent, 10001, 10002)
+    await restore(home.path, tmp_path / "roots.db")
+    owners = {(file.stat().st_uid, file.stat().st_gid) for file in home.path.parent.iterdir()}
+    assert owners == {(10001, 10002)}
+
+
+async def test_whoever_asked_to_be_forgotten_since_is_erased_again(home):
+    await home.roll(DANI)
+    backup = home.back_up(1)
+    await home.forget(ANA)
+    home.path.unlink()
+    assert (await restore(home.path, backup)).forgotten_again == 1
+    assert home.rollers() == ["Dani"]
+    assert b"Ana" not in home.path.read_bytes()
+    assert not any("restoring" in name for name in home.files())
+
+
+async def test_so_is_one_whose_erasure_the_backup_caught_halfway(home):
+    await home.play(ANA, "sheet create", name="Arturo", traits="Pelea 8")
+    await home.forget(ANA, steps=1)
+    await home.roll(DANI)
+    assert home.query("SELECT name FROM sheets") == ["Arturo"]
+    await restore(home.path, home.back_up(1))
+    assert home.query("SELECT name FROM sheets") == []
+
+
+async def test_one_who_was_forgotten_before_and_came_back_keeps_what_is_new(home):
+    await home.forget(ANA)
+    await home.roll(ANA)
+    assert (await restore(home.path, home.back_up(1))).forgotten_again == 0
+    assert home.rollers() == ["Ana"]
+
+
+async def test_the_rebuild_after_forgetting_outlasts_a_crash(discord, home):
+    home.query("CREATE TABLE ballast AS SELECT zeroblob(9 << 20)")  # too large to rebuild at once
+    bot = await discord.start_bot(home.url, BACKUPS=0)
+    question = (await discord.slash("privacy forget")).original
+    assert "is deleted" in await (await discord.press(question, "Delete everything")).answered()
+    await bot.stop(signal.SIGKILL)
+    home.query("DROP TABLE ballast")
+    assert await asyncio.to_thread(os.path.getsize, home.path) > 9 << 20
+    async with open_store(home.url):
+        assert await asyncio.to_thread(os.path.getsize, home.path) < 1 << 20
