@@ -1,17 +1,15 @@
 """Starting the bot, and stopping it without losing the work in hand."""
 
 import asyncio
-import gc
 import logging
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 
 import aiohttp
 import discord
 
-from cubilete.discord_app import application
+from cubilete.discord_app import application, tuning
 from cubilete.discord_app.client import Bot
 from cubilete.discord_app.command_sync import listed_commands
 from cubilete.engine import Engine
@@ -71,6 +69,7 @@ def _explaining() -> Iterator[None]:
 async def run_bot(settings: Settings) -> None:
     token, stop = _token(settings), _stop_on_signals()
     whereabouts.require_a_volume(settings)
+    tuning.keep_the_heap_small()
     async with AsyncExitStack() as stack:
         store = await stack.enter_async_context(open_store(settings.database_url))
         log.info("Database: %s", store.location)
@@ -81,8 +80,8 @@ async def run_bot(settings: Settings) -> None:
             await stack.enter_async_context(
                 monitoring(bot, settings.metrics_host, settings.metrics_port)
             )
-        _calm_the_collector()
-        _share_the_interpreter()
+        tuning.calm_the_collector()
+        tuning.share_the_interpreter()
         with _explaining():
             await _serve_until(bot, token, stop)
     log.info("Stopped")
@@ -96,21 +95,6 @@ def _stop_on_signals() -> asyncio.Event:
         except NotImplementedError:  # on Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     return stop
-
-
-def _share_the_interpreter() -> None:
-    """A roll lets go of the interpreter lock dozens of times, for sockets and the database.
-
-    Beside a busy thread, such as an import's, it would wait Python's default of 5 ms after each.
-    """
-    sys.setswitchinterval(0.0002)
-
-
-def _calm_the_collector() -> None:
-    """A full collection over everything imported stops the bot for tens of milliseconds."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 async def _serve_until(bot: Bot, token: str, stop: asyncio.Event) -> None:

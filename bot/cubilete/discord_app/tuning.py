@@ -1,0 +1,45 @@
+"""Settings of the interpreter and the C library, for a process that runs for months."""
+
+import asyncio
+import ctypes
+import gc
+import platform
+import sys
+from collections.abc import Callable
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # as in malloc.h
+_TRIM_SECONDS = 10
+
+
+def keep_the_heap_small() -> None:
+    """Call it before any thread starts.
+
+    Left to itself, glibc gives each thread a heap that stays as large as the largest import it ran,
+    so the process grows with no more data in it.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_ARENA_MAX, 1)
+        libc.mallopt(_M_MMAP_THRESHOLD, 512 << 10)  # above the 256 KB of each of asyncio's reads
+        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 20)
+        _keep_trimming(libc.malloc_trim)
+
+
+def _keep_trimming(trim: Callable[[int], int]) -> None:
+    trim(0)
+    asyncio.get_running_loop().call_later(_TRIM_SECONDS, _keep_trimming, trim)
+
+
+def share_the_interpreter() -> None:
+    """A roll lets go of the interpreter lock dozens of times, for sockets and the database.
+
+    Beside a busy thread, such as an import's, it would wait Python's default of 5 ms after each.
+    """
+    sys.setswitchinterval(0.0002)
+
+
+def calm_the_collector() -> None:
+    """A full collection over everything imported stops the bot for tens of milliseconds."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
