@@ -110,3 +110,21 @@ async def test_a_connection_that_the_server_closed_while_idle_costs_no_roll(post
             f"WHERE datname = '{make_url(postgres_url).database}'"
         )
         assert await asyncio.gather(*(roll(store, channel) for channel in range(1, 7))) == [2] * 6
+
+
+async def test_reads_that_are_given_up_halfway_cost_no_connection(database_url, caplog):
+    def endless(db):
+        while not given_up.is_set():
+            tables.gms_of(db, 1)
+            begun.set()
+
+    async with open_store(database_url) as store:
+        for _ in range(6):  # as autocomplete does when it runs out of time
+            begun, given_up = threading.Event(), threading.Event()
+            reading = asyncio.create_task(store.read(endless, by=7))
+            await asyncio.to_thread(begun.wait)
+            reading.cancel()
+            await asyncio.wait([reading])
+            given_up.set()
+        assert await store.read(lambda db: tables.joined(db, 1), by=7) == []
+    assert not caplog.records

@@ -21,7 +21,7 @@ T = TypeVar("T")
 MEGABYTES_A_DAY = 100
 _NUMBER_BYTES = 8
 _QUESTION_BYTES = 300
-_ASKING = {"handled", "channels", "drafts"}
+_ASKING = {"handled", "channels", "drafts", "mentions"}
 _CHANGE = re.compile(r"(INSERT|UPDATE|DELETE) (?:INTO |FROM )?(\w+)")
 
 

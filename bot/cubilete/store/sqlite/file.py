@@ -21,7 +21,6 @@ from cubilete.store.locks import WAIT_SECONDS
 from cubilete.store.sqlite import copies, disk, lock
 
 log = logging.getLogger(__name__)
-_READERS = 4
 _OPTIONS: dict[str, Any] = {
     "connect_args": {"timeout": WAIT_SECONDS, "check_same_thread": False},
     "isolation_level": "AUTOCOMMIT",  # the driver's own transactions cover no read or savepoint
@@ -49,12 +48,11 @@ def connect_to(path: Path, *pragmas: str) -> Connection:
     return engine.connect()
 
 
-def readers_of(path: Path) -> AsyncEngine:
+def readers_of(path: Path, count: int) -> AsyncEngine:
     engine = create_async_engine(
         URL.create("sqlite+aiosqlite", database=str(path)),
-        pool_size=_READERS,
+        pool_size=count,
         max_overflow=0,
-        pool_timeout=WAIT_SECONDS,
         pool_use_lifo=True,
         **_OPTIONS,
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, select
 
-from cubilete.store.schema import drafts, handled, rolls
+from cubilete.store.schema import drafts, metadata
 from cubilete.store.sqlite import copies, disk
 
 
@@ -43,7 +43,8 @@ def not_honoured(db: Connection, asked: dict[int, datetime]) -> list[int]:
     A file's own date does not survive being copied about, so its rows say how old it is. Someone
     who was forgotten before that, and has played since, keeps what is new.
     """
-    times = (db.scalar(select(func.max(table.c.time))) for table in (handled, drafts, rolls))
+    timed = (table for table in metadata.sorted_tables if "time" in table.c)
+    times = (db.scalar(select(func.max(table.c.time))) for table in timed)
     newest = max(filter(None, times), default=None)
     # The question that they answered is among the last things to be erased.
     query = select(drafts.c.user_id, func.min(drafts.c.time).label("oldest")).group_by(

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, exc
+from sqlalchemy import Connection
 
 from cubilete.model.errors import StoreUnavailableError
 from cubilete.store import locks
@@ -21,6 +21,7 @@ from cubilete.store.sqlite.outages import reporting_outages
 from cubilete.store.sqlite.writer import Work, Writer
 
 T = TypeVar("T")
+_READERS = 4
 _REBUILT_AT_ONCE = 8 << 20  # bytes
 _LARGEST_GROUP = 64
 _SLOW_SECONDS = 0.05
@@ -38,7 +39,9 @@ class SqliteStore:
         self.location = str(path)
         self._path = path
         self._allowance = Allowance()
-        self._readers = file.readers_of(path)
+        self._readers = file.readers_of(path, _READERS)
+        # The pool's own queue lets a newcomer overtake those who wait.
+        self._free_readers = asyncio.Semaphore(_READERS)
         self._writer = writer
         self._writer_thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._reading, self._writing = Turns(), Turns()
@@ -47,14 +50,12 @@ class SqliteStore:
         self._checkpoints = Checkpoints(lambda: self._on_the_writer(writer.checkpoint))
 
     async def read(self, work: Callable[[Connection], T], *, by: int | None = None) -> T:
-        async with holding(self._reading[by], locks.deadline()):
-            try:
-                with reporting_outages():
-                    async with self._readers.connect() as db:
-                        await db.exec_driver_sql("BEGIN")  # closing rolls it back
-                        return await db.run_sync(work)
-            except exc.TimeoutError:  # the pool's
-                raise locks.gave_up() from None
+        until = locks.deadline()
+        async with holding(self._reading[by], until), holding(self._free_readers, until):
+            with reporting_outages():
+                async with self._readers.connect() as db:
+                    await db.exec_driver_sql("BEGIN")  # closing rolls it back
+                    return await db.run_sync(work)
 
     async def write(
         self, work: Callable[[Connection], T], *, within: int | None = None, by: int | None = None
