@@ -6,12 +6,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import load, neighbours, parts
+from tests.bench import endurance, load, neighbours, parts
 from tests.support.processes import ROOT
 
 ALL = [
     *(load.throughput, load.postgres, load.attack, load.latency, load.memory, load.million),
-    neighbours.neighbours,
+    *(endurance.endurance, neighbours.neighbours),
     *(parts.autocomplete, parts.dice, parts.charted),
 ]
 

@@ -37,6 +37,12 @@ class Driver:
     async def roll(self):
         return await self.send("sombra", {"ref": "pelea", "mod": "+2"})
 
+    async def complete(self):
+        user, channel = next(self._seats)
+        asked = await self.discord.complete("sombra", {"ref": "pel"}, user=user, channel_id=channel)
+        assert (await asked.answered()).choices, "autocomplete gave up"
+        del self.discord.exchanges[asked.payload["token"]]
+
     async def flood(self, action=None, *, count=None):
         """Replies a second, with a fixed number in flight, for a short run or up to `count`."""
         started, sent = time.perf_counter(), 0
@@ -50,11 +56,11 @@ class Driver:
         await asyncio.gather(*(worker() for _ in range(IN_FLIGHT)))
         return sent / (time.perf_counter() - started)
 
-    async def steady(self, until, rate=100):
-        """The waits for rolls that are sent on schedule, whether or not the last was answered."""
+    async def steady(self, until, rate=100, action=None):
+        """The waits for rolls, or `action`, sent on schedule even if the last is unanswered."""
 
         async def wait(due):
-            await self.roll()
+            await (action or self.roll)()
             return time.perf_counter() - due
 
         started, sent = time.perf_counter(), []
@@ -93,24 +99,30 @@ async def running(folder, url, seats, module="cubilete"):
         assert "Traceback" not in bot.output, bot.output
 
 
-async def share(first, second):
+async def share(first, second, least=0):
     """The rate of one as a share of the other's. The runs are short, since the machine drifts."""
     pairs = [(await first(), await second()) for _ in range(PAIRS)]
     low, median, high = statistics.quantiles((ours / theirs for ours, theirs in pairs), n=4)
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-    return f"{median:.2f} ({low:.2f}–{high:.2f}); {ours:,.0f} and {theirs:,.0f} a second"
+    measured = f"{median:.2f} ({low:.2f}–{high:.2f}); {ours:,.0f} and {theirs:,.0f} a second"
+    return f"{measured}; {verdict(median >= least)}" if least else measured
 
 
-async def compare(label, first, second):
+async def compare(label, first, second, least=0):
     """Reports one bot's rolls against another's, and what a roll cost each of them."""
     before = first.spent(), second.spent()
-    measured = await share(first.flood, second.flood)
+    measured = await share(first.flood, second.flood, least)
     report(label, measured, f"{first.cost_since(before[0])}; {second.cost_since(before[1])}")
 
 
 def percentiles(seconds):
     cuts = statistics.quantiles(seconds, n=100)
     return f"p50 {cuts[49] * 1e3:.0f} ms, p99 {cuts[98] * 1e3:.0f} ms"
+
+
+def verdict(holds):
+    """For a figure that docs/performance.md says must hold."""
+    return "holds" if holds else "MISSED"
 
 
 def report(*cells):

@@ -15,7 +15,7 @@ async def throughput(folder):
         running(folder, await seated(folder), SEATS, "tests.bench.ready_bot") as ready,
         running(folder, "", SEATS, "tests.bench.nothing_bot") as nothing,
     ):
-        await compare("Throughput, against the do-nothing bot", ours, nothing)
+        await compare("Throughput, against the do-nothing bot", ours, nothing, least=0.38)
         await compare("The same, with a ready reply in place of the action", ready, nothing)
 
 
@@ -27,7 +27,7 @@ async def postgres(folder):
         running(folder, await seated(folder, seats, postgres=True), seats) as remote,
         running(folder, await seated(folder, seats), seats) as local,
     ):
-        await compare("PostgreSQL, against SQLite", remote, local)
+        await compare("PostgreSQL, against SQLite", remote, local, least=0.40)
 
 
 async def attack(folder):

@@ -1,4 +1,4 @@
-"""The longest that anyone waits for a roll while one user, inside every limit, does their worst."""
+"""The longest wait for a roll or autocomplete while one user does their worst within the limits."""
 
 import asyncio
 import itertools
@@ -6,13 +6,14 @@ import time
 from pathlib import Path
 
 from tests.bench import seeding, worst
-from tests.bench.driving import report, running
+from tests.bench.driving import report, running, verdict
 from tests.bench.seeding import GM, IN_40_CHANNELS, seated
 from tests.bench.worst import ARCHIVE, BAND, CROWD, DUELLIST, FIGHT, FORMULAS, IMPORTS, PLAYER
 from tests.support import databases
 from tests.support.processes import eventually
 
-_SECONDS, _OTHERS_A_SECOND = 2, 50
+_SECONDS, _OTHERS_A_SECOND = 2, 25  # of rolls, and as many of autocomplete
+_LONGEST_WAIT = 0.3
 _others = itertools.count(50_000)
 
 
@@ -66,6 +67,13 @@ async def exporting(discord, url):
     return tiny
 
 
+async def five_exporting(discord, _):
+    asked = (
+        discord.slash("privacy export", user=next(_others), channel_id=CROWD) for _ in range(5)
+    )
+    return (await asyncio.gather(*asked))[0]
+
+
 async def holding_a_lock(discord, url):
     with databases.connected(url) as other:
         other.cursor().execute(f"SELECT pg_advisory_lock({CROWD})")
@@ -107,6 +115,7 @@ CASES = {
     "`/history list` by words that 20,000 rolls lack": repeating(
         "history list", {"reason": "dragón azul"}, at=ARCHIVE
     ),
+    "`/privacy export` by five newcomers at once": five_exporting,
     "`/privacy forget` with 10,000 contests": confirming(
         "privacy forget", at=ARCHIVE, user=DUELLIST
     ),
@@ -115,6 +124,12 @@ CASES = {
     "60 rolls of 1,000 dice at once": bursting,
     "`/odds opposed`": repeating("odds opposed", {"value": "14", "against": "15"}, at=CROWD),
     "`/party` of 500": repeating("party", {"show": "Rasgo1, Rasgo2, Fuerza"}, at=CROWD),
+    "`/party` of 25 with 295 formulas each": repeating("party", {"show": "F294, F1"}, at=FIGHT),
+    "`/sheet show` of 295 long formulas": repeating("sheet show", at=FORMULAS, user=PLAYER),
+    "`/sheet export` of those": repeating("sheet export", at=FORMULAS, user=PLAYER),
+    "Autocomplete on those": repeating(
+        "sombra", {"ref": "F294+f"}, at=FORMULAS, user=PLAYER, typing=True
+    ),
     "`/track change character:all` for 50": repeating(
         "track change", {"name": "heridas", "amount": "1", "character": "all"}, at=BAND
     ),
@@ -137,11 +152,17 @@ CASES = {
 async def _measure(driver, url, case):
     Path(f"/proc/{driver.bot.process.pid}/clear_refs").write_text("5")  # noqa: ASYNC240
     started, noise = time.perf_counter(), asyncio.create_task(case(driver.discord, url))
-    waits = await driver.steady(lambda sent: sent and noise.done(), _OTHERS_A_SECOND)
+    waits = await asyncio.gather(
+        *(
+            driver.steady(lambda sent: sent and noise.done(), _OTHERS_A_SECOND, action)
+            for action in (driver.roll, driver.complete)
+        )
+    )
     exchange = await noise
     outcome = "refused" if exchange.refusal else "answered"
     return (
-        f"{max(waits) * 1e3:.0f} ms",
+        max(map(max, waits)),
+        "{:.0f} and {:.0f} ms".format(*(max(each) * 1e3 for each in waits)),
         f"{outcome} in {exchange.seconds:.2f} s of {time.perf_counter() - started:.0f}",
         driver.megabytes("VmHWM"),
         exchange,
@@ -149,8 +170,9 @@ async def _measure(driver, url, case):
 
 
 async def neighbours(folder, cases=CASES):
-    """Each row: the longest wait on SQLite and on PostgreSQL, and then the peak memory."""
+    """Each row: the longest waits on SQLite and on PostgreSQL, and then the peak memory."""
     found = {label: ["", "", 0] for label in cases}
+    longest = 0
     worst.build_files()
     for column, postgres in enumerate([False, True][: 1 + seeding.has_postgres()]):
         url = await seated(folder, IN_40_CHANNELS, postgres=postgres)
@@ -158,10 +180,14 @@ async def neighbours(folder, cases=CASES):
         async with running(folder, url, IN_40_CHANNELS) as driver:
             for label, case in cases.items():
                 if postgres or case is not holding_a_lock:
-                    wait, own, peak, exchange = await _measure(driver, url, case)
+                    seconds, wait, own, peak, exchange = await _measure(driver, url, case)
+                    longest = max(longest, seconds)
                     print(
                         f"  {label}: {wait}, {peak} MB; {own}: {exchange.text[:70]!r}", flush=True
                     )
                     found[label][column], found[label][2] = wait, max(found[label][2], peak)
     for label, (sqlite, postgres, peak) in found.items():
         report(label, sqlite, postgres, f"{peak} MB")
+    report(
+        "Anyone else's longest wait", f"{longest * 1e3:.0f} ms", verdict(longest < _LONGEST_WAIT)
+    )

@@ -61,7 +61,7 @@ async def seated(folder, seats=SEATS, *, postgres=False):
     def seat(db):
         for user, channel in seats:
             sheet = add_sheet(db, table_of(channel), f"Personaje {user}", user, traits())
-            sheets.rewrite(db, sheet.id, weapons=(Weapon("Navaja", "Lucha", "I+1"),))
+            sheets.rewrite(db, sheet.id, weapons=(Weapon("Navaja", value="Lucha", damage="I+1"),))
             sheets.set_conditions(db, sheet.id, [Condition("herido", penalty=1)])
         for channel in {channel for _, channel in seats if table_of(channel) != channel}:
             tables.save(db, Table(channel, GUILD, joined_to=table_of(channel)))

@@ -90,7 +90,7 @@ def _tables(db):
     for n, user in enumerate([None, *FIGHTERS]):
         own = Traits([Trait("Suerte", n), *sage.traits], values)
         sheet = add_sheet(db, FIGHT, f"Héroe {n}" if user else "Ogro", user, own)
-        sheets.rewrite(db, sheet.id, weapons=(Weapon("Maza", "F294", "I+F1"),))
+        sheets.rewrite(db, sheet.id, weapons=(Weapon("Maza", value="F294", damage="I+F1"),))
         sheets.set_conditions(db, sheet.id, ailments)
 
 
