@@ -1,13 +1,13 @@
-from cubilete.store.sqlite import file as sqlite_file
-from cubilete.store.address import parse_address
-import shutil
 import logging
 import os
+import shutil
 import sys
 
 import pytest
 from hypothesis import settings
 
+from cubilete.store.address import parse_address
+from cubilete.store.sqlite import file as sqlite_file
 from tests.support import databases
 from tests.support.fighters import ARTURO, MATON
 from tests.support.game import open_game

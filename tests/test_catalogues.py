@@ -1,4 +1,3 @@
-from cubilete.model.routes import Draft
 import ast
 import inspect
 import re
@@ -11,6 +10,7 @@ import pytest
 import cubilete
 from cubilete.commands import COMMANDS, HANDLERS
 from cubilete.language.i18n import LANGUAGES, Words, catalogue
+from cubilete.model.routes import Draft
 from cubilete.systems import SYSTEMS, TABLE_SYSTEMS
 from cubilete.terminal.command_line import find_command, split_options
 from cubilete.terminal.session import OWN_COMMANDS
@@ -51,7 +51,10 @@ def test_every_key_in_the_source_exists():
     )
     keys |= {command.description_key for command in COMMANDS.values()}
     keys |= {o.description_key for command in COMMANDS.values() for o in command.options}
-    assert keys - {*ENGLISH, *HANDLERS, *(d.kind for d in Draft.__subclasses__()), "sheet.txt"} == set()
+    assert (
+        keys - {*ENGLISH, *HANDLERS, *(d.kind for d in Draft.__subclasses__()), "sheet.txt"}
+        == set()
+    )
 
 
 def test_every_sentence_is_given_its_slots():

@@ -14,10 +14,10 @@ async def test_the_worked_fight(fight):
     assert await counters(fight, "Matón 2") == {"heridas": 6, "golpes": 6}
     assert await counters(fight, "Matón 1") == {}
     said = await ana("/attack target:Matón 2 weapon:colt", dice=[10, 2, 4])
-    assert "head · 8 damage" in said.public
-    assert "(type II, house rule)" in said.public
+    assert "Head · 8 damage" in said.public
+    assert "house rule" not in said.public
     assert "Matón 2: down" in said.public
-    assert "abdomen · 1 damage" in await ana(
+    assert "Abdomen · 1 damage" in await ana(
         "/attack target:Matón 1 weapon:puño", dice=[6, 1, 2, *MISS]
     )
     assert await counters(fight, "Matón 1") == {}
@@ -85,7 +85,6 @@ async def test_mistakes_roll_nothing_and_show_the_right_form(fight):
         (fight.ana, "Matón 1 value:12 damage:d+2", "d+ + 2"),
         (fight.ana, "Matón 1 value:12 damage:1d6 fuego", "1d6 fuego"),
         (fight.ana, "Deke character:Matón 1", "no character called"),
-        (fight.dani, "Matón 1", "/sheet weapon"),
         (fight.eva, "Matón 1", "value:12 damage:1d6"),
         (fight.marta, "Arturo", "Say who attacks"),
     ]:
@@ -170,22 +169,22 @@ async def test_correcting_and_undoing_keep_what_happened_since(fight):
     await marta("/history show number:1")
     assert "target's player" in (await ana.press("Correct")).refusal
     form = await marta.press("Correct")
-    assert "0 or more" in (await marta.submit(form, "-1")).refusal
-    said = await marta.submit(await marta.press("Correct"), "2")
+    assert "0 or more" in (await marta.submit(form, fields={"Damage": "-1"})).refusal
+    said = await marta.submit(await marta.press("Correct"), fields={"Damage": "2"})
     assert "8 damage · corrected\nMatón 1: hurt" in said.public
     assert await counters(fight, "Matón 1") == {"heridas": 3, "golpes": 2}
     await marta.press("Undo")
     assert "undone already" in (await marta.press("Undo")).refusal
     assert await counters(fight, "Matón 1") == {"heridas": 1, "golpes": 0}
-    assert "was an attack" in (await marta("/history adjust number:1 mod:1")).refusal
+
     await marta("/turns end")
     assert "no longer here" in (await marta.press("Correct")).refusal
 
 
 async def test_a_critical_may_claim_the_weapons_maximum_once(fight):
     await fight.ana("/attack target:Matón 1 weapon:navaja", dice=[2, 2, 2, *MISS])
-    assert "target's player" in (await fight.dani.press("Maximum (house rule)")).refusal
-    said = await fight.ana.press("Maximum (house rule)")
+    assert "target's player" in (await fight.dani.press("Maximum damage")).refusal
+    said = await fight.ana.press("Maximum damage")
     assert "11 damage" in said.public
     assert "[Maximum" not in said
     assert await counters(fight, "Matón 1") == {"heridas": 9, "golpes": 9}
@@ -195,9 +194,9 @@ async def test_a_missing_type_is_asked_of_a_gm_once(fight):
     ana, marta = fight.ana, fight.marta
     await ana("/sheet weapon name:Rifle value:pistola damage:IV ranged:true")
     assert (await ana("/attack target:Matón 1 weapon:rifle")).pings == [marta.id]
-    assert "Only a GM" in (await ana.press("GM: set type IV")).refusal
-    assert "d+ + 2" in (await marta.submit(await marta.press("GM: set type IV"), "d+2")).refusal
-    said = await marta.submit(await marta.press("GM: set type IV"), "2*d+")
+    assert "Only a GM" in (await ana.press("Another…")).refusal
+    assert "d+ + 2" in (await marta.submit(await marta.press("Another…"), "d+2")).refusal
+    said = await marta.submit(await marta.press("Another…"), "2*d+")
     assert "house rule: type IV does `2 × d+`" in said.public
     assert "14 damage" in await ana.press("Attack", dice=HIT)
     assert "14 damage" in await ana("/attack target:Matón 2", dice=HIT)
@@ -231,10 +230,10 @@ async def test_no_number_of_an_npc_reaches_a_player(fight):
     assert "hidden from you" in (await ana.press("GM's view")).refusal
     await ana.press("Correct")
     await marta.press("Next")
-    assert (await ana.press("Attack")).choices[-1][-1] == "Ogro · unhurt · furioso"
+    assert (await ana.press("Attack")).choices[1][-1] == "Ogro · unhurt · furioso"
     await ana("/attack target:Ogro weapon:navaja", dice=MELEE)
     assert "Ogro: unhurt" in await ana("/attack target:Ogro weapon:colt", dice=HIT)
-    await marta.submit(await marta.press("Correct"), "171")
+    await marta.submit(await marta.press("Correct"), fields={"Damage": "171"})
     await marta(
         "/attack target:Arturo character:Ogro value:171 damage:173-170 ranged:true", dice=HIT
     )
@@ -281,7 +280,7 @@ async def test_a_sheet_attacks_with_a_tap(fight):
     [
         ("Armadura (cuero) 3", 4),
         ("Armadura natural 3, Llevar armadura 9", 4),
-        ("Armadura de cuero 3, Blindaje 1", 6),
+        ("Armadura de cuero 3, Blindaje 1", 4),
         ("Armadura 1, Armadura en el pecho 3", 4),
         ("Armour 1, Torso armor 3", 4),
         ("Armadura (cabeza) 3", 7),

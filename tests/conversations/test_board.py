@@ -43,9 +43,9 @@ async def test_a_round_of_four_against_six_stays_within_its_budget(game):
             await marta.press("Next")
         await shoot(game.eva, "Matón 3")
         await players[3]("/track change name:heridas amount:-1d6", dice=[4])
-        await players[3].press("Same to blows")
+
         await players[3].press("Next")
-    assert (whole_round.commands, whole_round.messages, whole_round.taps) == (1, 12, 47)
+    assert (whole_round.commands, whole_round.messages, whole_round.taps) == (1, 12, 46)
     assert await counters(game, "Lola") == {"heridas": 5, "golpes": 5}
     assert await counters(game, "Arturo") == {"heridas": 18, "golpes": 18}
 
@@ -104,8 +104,9 @@ async def test_a_condition_ends_with_its_bearers_turns_and_comes_back_with_them(
     )
     said = await marta("/condition add name:ciego penalty:173 rounds:1 character:Matón 1")
     assert said.public == "Matón 1 · ciego"
-    await marta("/track change name:heridas amount:12 character:Matón 1")
+    await marta("/turns next")
     assert "Matón 1: ciego has ended" in await marta("/turns next")
+    await marta("/track change name:heridas amount:12 character:Matón 1")
     await marta("/turns extra name:Arturo")
     turns = [await marta("/turns next") for _ in range(5)]
     assert [said.public.count("has ended") for said in turns] == [0, 0, 0, 0, 1]
@@ -116,7 +117,9 @@ async def test_a_condition_ends_with_its_bearers_turns_and_comes_back_with_them(
     assert "Only a GM" in (await ana("/turns back")).refusal
     for _ in range(3):
         await marta("/turns back")
-    assert "▶️ Arturo · 10 · aturdido\n💤 Matón 1 · down · ciego" in await marta("/turns back")
+    assert "▶️ Matón 2" in await marta("/turns back")
+    assert "▶️ Matón 1 · down · ciego" in await marta("/turns back")
+    assert "▶️ Arturo · 10 · aturdido" in await marta("/turns back")
     assert "no earlier turn" in (await marta("/turns back")).refusal
 
 
@@ -145,10 +148,7 @@ async def test_conditions_apply_to_every_graded_roll_and_its_odds(table):
     assert "15 > 12 · cojo" in await ana.press("Roll", dice=HIT)
     assert "+ 1 + 3 (cojo) = 16" in await marta("/history adjust number:7 mod:1")
     assert "cojo" not in await ana("/roll dice:1d6+pelea", dice=[1])
-    assert (
-        "played by Ana"
-        in (await table.dani("/condition remove name:cojo character:Arturo")).refusal
-    )
+    assert "Dani offers" in await table.dani("/condition remove name:cojo character:Arturo")
     assert "no longer cojo" in await ana("/condition remove name:co")
     assert "no condition called" in (await ana("/condition remove name:cojo")).refusal
     assert (await marta("/condition add name:dormido penalty:171 character:Guardia")).public == ""
@@ -176,6 +176,7 @@ async def test_members_of_a_group_exist_in_their_channel_until_the_fight_ends(fi
         "no character" in (await marta("/track show character:Matón 2", at=fight.thread())).refusal
     )
     await marta("/track change name:heridas amount:3 character:Matón")
+    await marta.press("The sheet")
     await marta("/turns end")
     assert "2 sheets" in await marta("/sheet list")
     said = await marta("/turns start by:iniciativa npcs:Arturo, Matón, 1 Matón")
@@ -195,14 +196,13 @@ async def test_the_order_follows_its_sheets(fight):
     assert (await fight.marta("/turns next")).pings == [fight.eva.id]
 
 
-async def test_healing_takes_dice_stops_at_zero_and_offers_golpes(table):
+async def test_healing_takes_dice_stops_at_zero_and_moves_golpes_too(table):
     ana = table.ana
     await ana("/track change name:heridas amount:2")
     await ana("/track change name:golpes amount:5")
     said = await ana("/track change name:wounds amount:-1d6", dice=[6])
     assert "−2 · 🎲 −1d6: −[6]\n▱▱▱▱▱▱▱▱▱▱ heridas 0/21" in said.public
-    assert await counters(table, "Arturo") == {"heridas": 0, "golpes": 5}
-    assert "golpes 3/21" in await ana.press("Same to blows")
+    assert await counters(table, "Arturo") == {"heridas": 0, "golpes": 0}
     await ana.press("Undo")
     assert await counters(table, "Arturo") == {"heridas": 2, "golpes": 5}
     assert [roll["faces"] for roll in await ana.history()] == [[6]]

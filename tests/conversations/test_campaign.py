@@ -41,8 +41,10 @@ async def test_leaving_loses_nothing(table):
     await table.marta("/table leave", at=other)
     assert "nobody yet (`/table gm`)\nSystem: D#" in await table.ana("/table show", at=other)
     assert len(await table.ana.history(at=other)) == 1
-    assert "/table join" in (await table.ana("/sheet show", at=other)).refusal
-    assert "/table join" in (await table.ana("/sombra ref:pelea", at=other)).refusal
+    for line in ("/sheet show", "/sombra ref:pelea"):
+        refusal = (await table.ana(line, at=other)).refusal
+        assert "/table start" in refusal
+        assert "/table join" not in refusal
     assert "Pelea 8" in await table.ana("/sombra ref:pelea", dice=HIT)
 
 
@@ -57,7 +59,7 @@ async def test_who_may_join_what(joined):
     await joined.eva("/table gm user:@Eva", at=other)
     assert "another GM" in (await marta(line, at=other)).refusal
     await joined.eva("/table gm user:@Marta", at=other)
-    await joined.eva("/sheet create name:Inés traits:Pelea 1", at=other)
+    await joined.eva("/sheet create name:Inés traits:Pelea 1 npc:false", at=other)
     assert "/sheet export" in (await marta(line, at=other)).refusal
     await joined.eva("/sheet delete", at=other)
     await joined.eva.press("Delete", at=other)
@@ -110,7 +112,7 @@ async def test_the_party_at_a_glance(table):
 
 
 async def test_a_large_party_pages(game):
-    assert "No player has a sheet" in (await game.ana("/party")).refusal
+    assert "No player has a character" in (await game.ana("/party")).refusal
     for number in range(13):
         await game.join(f"J{number}")(f"/sheet create name:P{number:02} traits:Alerta {number}")
     await game.ana("/party show:alerta")
@@ -144,7 +146,7 @@ async def test_everyone_is_fifty_characters_at_most(game):
     await game.marta("/track set name:px value:1 character:all")
     await game.ana("/sheet create name:Arturo traits:Alerta 1")
     said = await game.marta("/track change name:px amount:1 character:all")
-    assert "up to 50 characters, and this table has 51" in said.refusal
+    assert "up to 50 characters, and that is 51" in said.refusal
     assert await counters(game, "P49") == {"px": 1}
 
 

@@ -26,7 +26,7 @@ async def test_the_attacker_cannot_maximise_a_hit_that_was_accepted(fight):
     await fight.dani("/sheet create name:Deke", traits=ARTURO)
     await fight.ana("/attack target:Deke weapon:Colt", dice=[2, 2, 2])
     await fight.dani.press("Apply")
-    assert "Only a GM" in (await fight.ana.press("Maximum (house rule)")).refusal
+    assert "Only a GM" in (await fight.ana.press("Maximum damage")).refusal
     assert (await counters(fight, "Deke"))["heridas"] == 6
 
 

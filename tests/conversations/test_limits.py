@@ -28,7 +28,8 @@ async def test_traits_on_a_sheet(game):
 async def test_counters_on_a_sheet(table):
     for number in range(limits.COUNTERS):
         assert not (await table.ana(f"/track set name:c{number}")).refusal
-    assert "30" in (await table.ana("/track set name:heridas")).refusal
+    assert "30" in (await table.ana("/track set name:monedas")).refusal
+    assert "heridas 0/21" in await table.ana("/track set name:heridas")
 
 
 async def test_adjustments_of_a_roll(game):

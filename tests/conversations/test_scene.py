@@ -11,10 +11,7 @@ async def test_a_counter_follows_its_formula(table):
     await table.ana("/sheet set traits:Resistencia 2, Vida 1")
     assert "heridas 7/6 ❗" in await table.dani("/track show character:Arturo")
     assert "used by: heridas" in (await table.ana("/sheet unset traits:Resistencia")).refusal
-    assert (
-        "Arturo is played by Ana"
-        in (await table.dani("/track change name:heridas amount:1 character:Arturo")).refusal
-    )
+    assert "Dani offers" in await table.dani("/track change name:heridas amount:1 character:Arturo")
     assert "which stood at 7" in await table.ana("/track remove name:heridas")
     assert "Arturo has no counters" in (await table.ana("/track show")).refusal
 
@@ -24,7 +21,7 @@ async def test_undo_takes_back_only_its_own_change(table):
     await table.ana("/track change name:balas amount:-2")
     undo = table.ana.find("Undo")
     assert "by the GM" in await table.marta("/track change name:balas amount:-1 character:Arturo")
-    assert "That button is for someone else" in (await table.dani.press("Undo", on=undo)).refusal
+    assert "Only a GM can undo that" in (await table.dani.press("Undo", on=undo)).refusal
     await table.restart()
     assert "balas 5" in await table.ana.press("Undo", on=undo)
 

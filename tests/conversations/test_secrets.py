@@ -322,7 +322,7 @@ async def test_an_answer_to_a_gms_secret_call_is_not_its_rollers_to_reveal(table
 async def test_a_hidden_comparison_does_not_stop_an_adjustment_but_follows_it(table):
     await table.ana("/sombra ref:12", dice=[4, 4, 3])
     await table.marta("/sombra ref:173 visibility:secret", dice=[4, 5, 6])
-    assert "Arturo beats Marta" in await table.marta("/opposed compare first:1 second:2")
+    assert "Arturo beats Marta" in await table.marta("/opposed compare first:1 second:-1")
     assert "Failure" in (await table.ana("/history adjust number:1 mod:+5")).public
     assert [roll["contest_result"] for roll in await table.marta.history()] == ["lost", "won"]
 

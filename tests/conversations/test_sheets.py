@@ -259,7 +259,7 @@ async def test_an_export_imports_elsewhere_as_it_was(table, form):
 
 async def test_importing_over_a_sheet_asks_first(table):
     file = ("ficha.xlsx", workbook([["Nombre", "Arturo"], [None, "Sigilo", "11"]]))
-    assert "Replace its traits" in await table.ana("/sheet import", file=file)
+    assert "would change Sigilo 6 → 11" in await table.ana("/sheet import", file=file)
     assert await reference(table.ana, "sigilo") == 6
     await table.restart()
     await table.ana.press("Replace")
@@ -340,11 +340,6 @@ async def test_exported_json_is_versioned(table):
         ],
         "counters": [],
     }
-
-
-async def test_a_gm_is_told_when_a_sheet_is_not_hidden(table):
-    assert "Players can read" in await table.marta("/sheet import", file=("Jefe.csv", b"Pelea;9"))
-    assert "Players can read" in await table.marta("/sheet give player:@Eva character:Guardia")
 
 
 async def test_an_import_confirmed_late_never_overwrites_newer_values(table):

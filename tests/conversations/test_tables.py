@@ -3,7 +3,7 @@ import json
 
 async def test_who_may_take_a_table(game):
     await game.ana("/sheet create name:Arturo traits:Pelea 8")
-    assert "Manage Channels" in (await game.dani("/table gm user:@Dani")).refusal
+    assert "needs 1 more of you to agree" in await game.dani("/table gm user:@Dani")
     assert "Ana is now a GM" in (await game.ana("/table gm user:@Ana")).public
     assert "Only a GM, or someone with Manage" in (await game.dani("/table gm user:@Dani")).refusal
     assert "Bots do not play" in (await game.ana("/table gm user:@Robot")).refusal
@@ -14,10 +14,8 @@ async def test_who_may_take_a_table(game):
 
 async def test_a_table_with_secrets_cannot_be_taken(game):
     await game.ana("/check skill:7 visibility:secret", dice=[1], at=game.thread())
-    assert (
-        "This table holds other people's sheets or"
-        in (await game.dani("/table gm user:@Dani")).refusal
-    )
+    assert (await game.dani("/table gm user:@Dani")).pings == [game.ana.id]
+    assert "nobody yet" in await game.dani("/table show")
     await game.ana("/table gm user:@Ana")
     await game.ana("/sheet create name:Jefe traits:Pelea 1 npc:true")
     await game.ana("/table gm user:@Ana remove:true")
@@ -36,7 +34,7 @@ async def test_who_may_change_settings(game):
     said = await game.admin("/table set language:es")
     assert "Sistema: D#" in said.public
     # The table speaks Spanish, but this client still calls the command /sheet create.
-    assert "Crea una con `/sheet create name:Arturo`" in (await game.eva("/sheet show")).refusal
+    assert "pega la tuya en `/sheet create`" in (await game.eva("/sheet show")).refusal
     assert "each player's own" in await game.marta("/table set language:auto")
 
 

@@ -53,7 +53,7 @@ async def set_up_three_channels(game):
     """The GM types only what the last reply suggested."""
     marta, ana, teo = game.marta, game.ana, game.people["Teo"]
     assert "/table gm" in await marta("/help")
-    assert "/table set system:Sombra" in await marta("/table gm user:@Marta")
+    assert "/table start" in await marta("/table gm user:@Marta")
     assert "/sheet create npc:True" in await marta("/table set system:sombra language:es")
     said = await marta.submit(await marta("/sheet create name:Enemigos npc:true"), BESTIARY)
     assert "/turns start" in said

@@ -31,7 +31,7 @@ async def forget(player):
 async def test_forgetting_leaves_her_in_no_row_and_the_game_goes_on(campaign):
     dani, marta = campaign.dani, campaign.marta
     personal_tables = {"gms", "sheets", "rolls", "contests", "requests", "turn_orders", "drafts"}
-    assert (await traces(campaign)).keys() == personal_tables
+    assert (await traces(campaign)).keys() == personal_tables | {"entries", "changes", "mentions"}
     before = await marta.history()
     await forget(campaign.ana)
     assert await traces(campaign) == {}
@@ -109,7 +109,7 @@ async def test_a_reset_leaves_only_the_tables_set_up_and_touches_no_other(campai
     stored = await campaign.store.read(dump)
     set_up = {"tables", "gms", "channels", "handled", "guilds", "synced"}
     left = {name: len(rows) for name, rows in stored.items() if rows and name not in set_up}
-    assert left == {"sheets": 1, "rolls": 1}
+    assert left == {"sheets": 1, "rolls": 1, "entries": 1, "changes": 2}
     assert "Berta" in await campaign.eva("/history list", at=elsewhere)
 
 

@@ -264,4 +264,6 @@ def _entered(box, value):
         picked = [matches[0] for matches in found]
     if not picked:
         return None
-    return picked[0]["value"] if box["type"] == discord_limits.RADIOS else [o["value"] for o in picked]
+    return (
+        picked[0]["value"] if box["type"] == discord_limits.RADIOS else [o["value"] for o in picked]
+    )

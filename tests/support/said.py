@@ -85,7 +85,9 @@ class Said:
         """Each field of the form by its label, as what it starts with."""
         boxes = {label["label"]: label["component"] for label in self.form["components"]}
         return {
-            label: [o["label"] for o in box["options"] if o.get("default")] if "options" in box else box.get("value")
+            label: [o["label"] for o in box["options"] if o.get("default")]
+            if "options" in box
+            else box.get("value")
             for label, box in boxes.items()
         }
 

@@ -84,7 +84,7 @@ class Responder:
 
     def _explained(self, reply: Reply) -> Reply:
         """Say that what was meant for the channel will not reach it."""
-        if _all_private(reply):
+        if reply.all_private:
             return reply
         untrue = reply.text == self._words.say("call.posted")
         lines = [None if untrue else reply.text, self._words.say("hosting.only_private")]
@@ -141,6 +141,8 @@ class Responder:
                 self._log_failure("answer", error)
                 await self._say_if_refused(error, "hosting.answer_refused")
                 return False
+        if self._menu_used:
+            await self._redraw_menu()
         return True
 
     async def _say_if_refused(self, error: Exception, key: str) -> None:
@@ -183,7 +185,9 @@ class Responder:
     async def _send_first(self, reply: Reply, message: Message) -> int | None:
         pressed = self._interaction.message if reply.replaces else None
         in_place = pressed is not None and self._same_eyes(reply, private=pressed.flags.ephemeral)
-        if not await self._was_deferred():
+        if not in_place and self._menu_used:
+            await self._redraw_menu()
+        elif not await self._was_deferred():
             if not message.files:
                 return await self._respond(reply, message, in_place=in_place)
             # An upload may outlast the 3 seconds. An edit pings nobody, and if it fails, the next
@@ -196,6 +200,30 @@ class Responder:
         elif self._placeholder_is_private:
             await self._edit(Message(self._words.say("call.posted")))
         return await self._follow_up(reply, message)
+
+    @property
+    def _menu_used(self) -> bool:
+        data = self._interaction.data
+        return bool(data and data.get("component_type") == discord.ComponentType.select.value)
+
+    async def _redraw_menu(self) -> None:
+        """Discord sends no second pick of the same choice until the menu's message is updated."""
+        interaction = self._interaction
+        assert interaction.message
+        view = layout.as_it_is(interaction.message)
+        try:
+            if await self._was_deferred() or interaction.response.is_done():
+                await interaction.edit_original_response(view=view)
+            else:
+                await self._desk.first_response(
+                    lambda: interaction.response.edit_message(view=view)
+                )
+        except FAILURES as error:
+            if not already_acknowledged(error):
+                self._log_failure("redraw the menu of", error)
+            if not already_acknowledged(error) and not interaction.response.is_done():
+                self._start_deferring()
+                await self._was_deferred()
 
     async def _respond(self, reply: Reply, message: Message, *, in_place: bool) -> int | None:
         response = self._interaction.response
@@ -244,7 +272,3 @@ class Responder:
         if swallowed and not self._same_eyes(reply, private=True):
             return await self._follow_up(reply, message)
         return sent.id
-
-
-def _all_private(reply: Reply | None) -> bool:
-    return reply is None or (reply.private and _all_private(reply.then))
