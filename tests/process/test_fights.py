@@ -87,3 +87,18 @@ async def test_one_counter_changed_at_once_from_two_joined_channels(discord, dat
     seats = [{"user": ANA, "channel_id": 200}, {"user": GM, "channel_id": 300}] * 25
     await all_answered([await discord.type("track change", change, **seat) for seat in seats])
     assert await wounds_of(discord, "Arturo") == [50]
+
+
+async def test_an_undo_lands_once_under_double_taps_and_kill_9(discord, database_url):
+    bot = await start(discord, database_url)
+    await discord.slash("track set", {"name": "oro"})
+    cards = [
+        (await discord.slash("track change", {"name": "oro", "amount": "1"})).original.copy()
+        for _ in range(12)
+    ]
+    first = [await discord.press(card, "Undo") for card in cards * 2]
+    await first[0].answered()
+    await bot.stop(signal.SIGKILL)
+    await discord.start_bot(database_url)
+    await all_answered([await discord.press(card, "Undo", user=GM) for card in cards * 2])
+    assert await wounds_of(discord, "Arturo") == [0]

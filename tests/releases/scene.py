@@ -1,6 +1,18 @@
 """An evening that stores every kind of record and leaves every kind of button waiting."""
 
-from tests.releases.seats import CHANNEL, JOINED, PEOPLE, SEPARATE, THREAD, UNSET, button, upload
+from itertools import zip_longest
+
+from tests.releases.seats import (
+    CHANNEL,
+    JOINED,
+    NOIR,
+    PEOPLE,
+    SEPARATE,
+    THREAD,
+    UNSET,
+    button,
+    upload,
+)
 
 
 class Scene:
@@ -18,6 +30,20 @@ class Scene:
     def leave(self, *control, **where):
         self.waiting.append(button(*control, **where))
 
+    async def leave_with_form(self, answer, name, who, *typed, at=CHANNEL):
+        """The button and its form, whose other fields are sent as they came."""
+        self.leave(answer, name, who, at=at)
+        form = await self.press(answer, name, who, at=at)
+        self.leave(form, form.route.name, who, *filled(form, *typed), at=at)
+        return self.waiting[-1]
+
+
+def filled(form, *typed):
+    return [
+        given or field.value or (field.choices[0].value if field.required and field.choices else "")
+        for field, given in zip_longest(form.fields, typed)
+    ]
+
 
 async def play(seats):
     scene = Scene(seats)
@@ -30,6 +56,9 @@ async def play(seats):
         _fight,
         _attacks,
         _campaign,
+        _starter,
+        _home,
+        _acts,
         _questions,
     ):
         await part(scene)
@@ -117,8 +146,8 @@ async def _sheets(scene):
     scene.leave(form, "sheet.create", "Eva", "Medicina 9", "Inés")
     scene.leave(await scene.press(form, "sheet.create", "Eva", "nada", "I"), "sheet.retry", "Eva")
     form = await scene("Ana", "/sheet edit character:Berta")
-    scene.leave(form, "sheet.edit", "Ana", "Sigilo 4")
-    scene.leave(await scene.press(form, "sheet.edit", "Ana", "A 1,5"), "sheet.retry", "Ana")
+    scene.leave(form, "sheet.edit", "Ana", *filled(form, "Sigilo 4"))
+    scene.leave(await scene.press(form, "sheet.edit", "Ana", *filled(form, "A 1,5")), "sheet.retry", "Ana")
     question = await scene("Ana", "/sheet import", file=upload("Berta.txt", "Sigilo 5"))
     scene.leave(question, "sheet.import", "Ana")
 
@@ -145,21 +174,16 @@ async def _attacks(scene):
         (form := await scene.press(board, "attack.aim", "Ana", **here)).fields[1].choices[0].value
     )
     scene.leave(board, "attack.aim", "Ana", **here)
-    scene.leave(form, "attack.aimed", "Ana", "Rifle", target, "", **here)
+    scene.leave(form, "attack.aimed", "Ana", *filled(form, "Rifle", target), **here)
     hit = await scene("Ana", "/attack target:Guardia 1 value:20 damage:I ranged:true", THREAD)
     for name in ("hit.undo", "hit.correct", "hit.see"):
         scene.leave(hit, name, "Marta", **here)
-    scene.leave(
-        await scene.press(hit, "hit.correct", "Marta", **here),
-        "hit.corrected",
-        "Marta",
-        "2",
-        **here,
-    )
+    await scene.leave_with_form(hit, "hit.correct", "Marta", None, None, "2", **here)
     scene.seats.die.load([2, 2, 2])
     hit = await scene("Ana", "/attack target:Deke value:20 damage:I ranged:true", THREAD)
     for name in ("hit.apply", "hit.maximise"):
         scene.leave(hit, name, "Dani", **here)
+    await scene.leave_with_form(hit, "hit.correct", "Dani", "2", **here)
     card = await scene("Ana", "/attack target:Deke weapon:navaja", THREAD)
     for name in ("attack.defend", "attack.change", "attack.yield", "attack.cancel"):
         scene.leave(card, name, "Marta", **here)
@@ -171,12 +195,14 @@ async def _attacks(scene):
         "",
         **here,
     )
-    question = await scene.press(form, "attack.aimed", "Ana", "Silla", target, "", **here)
-    scene.leave(question, "attack.equip", "Ana", **here)
-    form = await scene.press(question, "attack.equip", "Ana", **here)
-    scene.leave(form, "attack.equipped", "Ana", "9", "2", "ranged", **here)
+    question = await scene.press(
+        form, "attack.aimed", "Ana", *filled(form, "Silla", target), **here
+    )
+    await scene.leave_with_form(question, "attack.equip", "Ana", "9", "2", "ranged", **here)
     question = await scene("Ana", "/attack target:Guardia 2 value:20 damage:V ranged:true", THREAD)
     scene.leave(question, "attack.type", "Marta", **here)
+    other = await scene("Ana", "/attack target:Guardia 2 value:20 damage:VI ranged:true", THREAD)
+    scene.leave(other, "attack.chosen", "Marta", **here)
     form = await scene.press(question, "attack.type", "Marta", **here)
     scene.leave(form, "attack.typed", "Marta", "d+", **here)
     scene.leave(
@@ -211,7 +237,82 @@ async def _campaign(scene):
     )
 
 
+async def _starter(scene):
+    here = {"at": NOIR}
+    scene.leave(await scene("Marta", "/help", NOIR), "table.start", "Marta", **here)
+    card = await scene("Marta", "/table start game:noir", NOIR)
+    lola, bruno, irene = (choice.value for choice in card.menus[0].choices[:3])
+    await scene.press(card, "start.claim", "Ana", lola, **here)
+    await scene.press(card, "start.claim", "Dani", bruno, **here)
+    scene.leave(card, "start.claim", "Eva", irene, **here)
+    scene.leave(card, "start.paste", "Eva", **here)
+    making = await scene.seats.press(
+        await scene.leave_with_form(card, "make", "Eva", "Pía", **here)
+    )
+    await scene.leave_with_form(making, "make.continue", "Eva", "7", **here)
+    await scene.leave_with_form(card, "act.npcs", "Marta", "2", **here)
+    await scene.leave_with_form(
+        await scene("Marta", "/table template", NOIR), "template.ask", "Marta", **here
+    )
+    scene.leave(await scene("Marta", "/table reset", NOIR), "table.export", "Marta", **here)
+
+
+async def _home(scene):
+    here = {"at": NOIR}
+    card = await scene("Ana", "/sheet show", NOIR)
+    await scene.leave_with_form(card, "sheet.notes", "Ana", "A key", **here)
+    scene.leave(card, "track.open", "Ana", **here)
+    taps = await scene.press(card, "track.open", "Ana", **here)
+    scene.leave(taps, "track.nudge", "Ana", **here)
+    await scene.leave_with_form(taps, "track.ask", "Ana", "2", **here)
+    offer = await scene("Dani", "/track change name:wounds amount:1 character:Lola", NOIR)
+    for name in ("offer.apply", "offer.decline"):
+        scene.leave(offer, name, "Ana", **here)
+    saved = await scene("Marta", "/sheet create name:Cat traits:Purr 9")
+    scene.leave(saved, "sheet.mine", "Marta")
+    await scene.leave_with_form(saved, "sheet.lack", "Marta", "9")
+    await scene.leave_with_form(saved, "weapon.ask", "Marta", "Claw", "Purr", "I")
+
+
+async def _acts(scene):
+    here = {"at": NOIR}
+    await scene("Ana", "/track change name:Revolver amount:-2", NOIR)
+    await scene("Marta", "/condition add name:bleeding character:Bruno", NOIR)
+    board = await scene("Marta", "/turns start by:initiative npcs:Thug x2 who:Lola, Bruno", NOIR)
+    scene.leave(board, "act", "Ana", **here)
+    acts = await scene.press(board, "act", "Ana", **here)
+    for name in ("track.reload", "act.leave"):
+        scene.leave(acts, name, "Ana", **here)
+    await scene.leave_with_form(acts, "act.heal", "Ana", None, "2", **here)
+    await scene.leave_with_form(acts, "act.condition", "Ana", **here)
+    scene.leave(await scene.press(board, "act", "Eva", **here), "act.join", "Eva", **here)
+    acts = await scene.press(board, "act", "Marta", **here)
+    scene.leave(acts, "act.remove", "Marta", acts.menus[0].choices[0].value, **here)
+    scene.leave(acts, "act.end", "Marta", **here)
+    await scene.leave_with_form(acts, "act.move", "Marta", None, "1", **here)
+    await scene("Marta", "/track set name:wounds value:99 character:Bruno", NOIR)
+    scene.leave(
+        await scene("Dani", "/attack target:Thug 1 weapon:Shotgun", NOIR),
+        "attack.allow",
+        "Marta",
+        **here,
+    )
+    await scene("Ana", "/track set name:money value:5", NOIR)
+    card = await scene("Ana", "/undo", NOIR)
+    scene.leave(card, "journal.undo", "Ana", **here)
+    scene.leave(
+        await scene.press(card, "journal.undo", "Ana", **here), "journal.redo", "Ana", **here
+    )
+    scene.leave(await scene("Marta", "/history list changes:true"), "history.changes", "Marta")
+    for number in range(30):
+        await scene("Ana", f"/check skill:7 reason:clue {number}", NOIR)
+    recap = await scene("Ana", "/history recap", NOIR)
+    for name in ("recap.page", "recap.post"):
+        scene.leave(recap, name, "Ana", **here)
+
+
 async def _questions(scene):
+    scene.leave(await scene("Dani", "/table gm user:@Dani", UNSET), "table.agree", "Eva", at=UNSET)
     question = await scene("Ana", "/sheet delete character:Berta")
     scene.leave(question, "sheet.delete", "Ana")
     scene.leave(question, "dismiss", "Ana")

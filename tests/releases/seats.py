@@ -12,8 +12,9 @@ from cubilete.model.tables import Person, Place
 from cubilete.terminal.command_line import find_command, read_options
 from cubilete_rules import ScriptedDie
 
-CHANNEL, THREAD, SEPARATE, UNSET, JOINED, GUILD = 200, 201, 202, 300, 400, 100
+CHANNEL, THREAD, SEPARATE, UNSET, JOINED, NOIR, GUILD = 200, 201, 202, 300, 400, 500, 100
 PLACES = {
+    NOIR: Place(NOIR, None, GUILD),
     JOINED: Place(JOINED, None, GUILD),
     CHANNEL: Place(CHANNEL, None, GUILD),
     THREAD: Place(THREAD, CHANNEL, GUILD),
