@@ -9,11 +9,12 @@ from sqlalchemy import insert, literal, select
 
 from cubilete.engine import Engine
 from cubilete.framework.context import Caller, Services
+from cubilete.model.conditions import Condition
 from cubilete.model.lines import Trait, Weapon
-from cubilete.model.tables import Person, Place, Table
-from cubilete.model.turns import Condition
+from cubilete.model.tables import Owner, Person, Place, Table
+from cubilete.sheet_data.sheet import Portable
 from cubilete.sheet_data.traits import Traits
-from cubilete.store import rolls, schema, sheets, tables
+from cubilete.store import rolls, schema, sheets, state, tables
 from cubilete.store.backends import open_store
 from cubilete.systems import SYSTEMS
 from tests.support import databases
@@ -60,23 +61,25 @@ async def seated(folder, seats=SEATS, *, postgres=False):
 
     def seat(db):
         for user, channel in seats:
-            sheet = add_sheet(db, table_of(channel), f"Personaje {user}", user, traits())
-            sheets.rewrite(db, sheet.id, weapons=(Weapon("Navaja", value="Lucha", damage="I+1"),))
-            sheets.set_conditions(db, sheet.id, [Condition("herido", penalty=1)])
+            knife = Weapon("Navaja", value="Lucha", damage="I+1")
+            hurt = Condition("herido", penalty=1)
+            add_sheet(db, table_of(channel), f"Personaje {user}", user, traits(), [knife], [hurt])
         for channel in {channel for _, channel in seats if table_of(channel) != channel}:
-            tables.save(db, Table(channel, GUILD, joined_to=table_of(channel)))
+            state.save_table(db, Table(channel, GUILD, joined_to=table_of(channel)))
 
     async with open_store(url) as store:
         await store.write(seat)
     return url
 
 
-def add_sheet(db, table_id, name, user, traits):
-    owner = user and Person(user, f"user{user}")
-    sheet = sheets.add(db, Table(table_id, GUILD, "sombra"), name, owner, traits)
+def add_sheet(db, table_id, name, user, traits, weapons=(), conditions=()):
+    contents = sheets.Contents.of(Portable(name, traits, weapons=tuple(weapons)))
+    owner = Owner(user, f"user{user}") if user else Owner()
+    new = state.NewSheet(name, owner, contents, conditions=tuple(conditions))
+    [sheet_id] = state.add_sheets(db, Table(table_id, GUILD, "sombra"), [new])
     if user:
-        sheets.activate(db, table_id, user, sheet.id)
-    return sheet
+        state.activate(db, table_id, user, sheet_id)
+    return sheet_id
 
 
 async def start_fights(url):

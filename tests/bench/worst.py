@@ -10,12 +10,12 @@ from cubilete.engine import Engine
 from cubilete.framework.context import Services
 from cubilete.model import limits
 from cubilete.model.calls import Contest
+from cubilete.model.conditions import Condition
 from cubilete.model.counters import Counter
 from cubilete.model.lines import Trait, Weapon
-from cubilete.model.tables import Person, Place, Table
-from cubilete.model.turns import Condition
+from cubilete.model.tables import Place, Table
 from cubilete.sheet_data.traits import Traits
-from cubilete.store import calls, rolls, sheets, tables
+from cubilete.store import calls, rolls, state, tables
 from cubilete.store.backends import open_store
 from tests.bench.seeding import GM, add_sheet, run
 from tests.support.loopback import GUILD
@@ -76,22 +76,21 @@ def build_files():
 
 def _tables(db):
     for table_id in TABLES:
-        tables.add_gm(db, Table(table_id, GUILD, "sombra"), Person(GM, "gm"))
+        state.set_gm(db, Table(table_id, GUILD, "sombra"), GM, "gm")
     for n in range(500):
         sheet = add_sheet(db, CROWD, f"Personaje {n}", PLAYER + n, _plain(n))
-        sheets.save_counter(db, sheet.id, Counter("heridas", 0))
+        state.add_counter(db, sheet, Counter("heridas", 0))
         add_sheet(db, HOARD + n % 10, f"Personaje {n}", HOARDER, _plain(-n))
     for n in range(limits.CHANGED_AT_ONCE):
         add_sheet(db, BAND, f"Personaje {n}", PLAYER + n, _plain(500 + n))
-    sage = add_sheet(db, FORMULAS, "Sabio", PLAYER, _chained())
-    sheets.set_conditions(db, sage.id, [Condition("cansado", 1, only=("Base",))])
-    values = {trait.name: sage.traits.value(trait.name) for trait in sage.traits}
+    sage, tired = _chained(), Condition("cansado", 1, only=("Base",))
+    add_sheet(db, FORMULAS, "Sabio", PLAYER, sage, conditions=[tired])
+    values = {trait.name: sage.value(trait.name) for trait in sage}
     ailments = [Condition(f"mal {n}", n % 2, turns=900) for n in range(15)]
     for n, user in enumerate([None, *FIGHTERS]):
-        own = Traits([Trait("Suerte", n), *sage.traits], values)
-        sheet = add_sheet(db, FIGHT, f"Héroe {n}" if user else "Ogro", user, own)
-        sheets.rewrite(db, sheet.id, weapons=(Weapon("Maza", value="F294", damage="I+F1"),))
-        sheets.set_conditions(db, sheet.id, ailments)
+        own = Traits([Trait("Suerte", n), *sage], values)
+        mace = Weapon("Maza", value="F294", damage="I+F1")
+        add_sheet(db, FIGHT, f"Héroe {n}" if user else "Ogro", user, own, [mace], ailments)
 
 
 def _contests(db):

@@ -23,10 +23,11 @@ async def noir(game):
 
 @pytest.mark.parametrize(
     ("starter", "npc", "dice"),
-    [("noir", "Thug", [4, 3, 2] * 2), ("fantasy", "Goblin", [19, 4, 4, 4, 4])],
+    [("noir", "Thug", [4, 3, 2] * 2), ("fantasy", "Looter", [19, 4, 4, 4, 4])],
 )
 async def test_from_an_empty_channel_to_a_wound_with_one_command(game, starter, npc, dice):
     players = [game.ana, game.dani, game.eva, game.join("Leo")]
+    initiative = []
     with game.counting() as cost:
         await game.marta("/table start")
         card = await game.marta.press(f"{starter.title()}, ready to play")
@@ -39,7 +40,7 @@ async def test_from_an_empty_channel_to_a_wound_with_one_command(game, starter, 
         for player, name in zip(players, ready, strict=False):
             await player.press(name)
         form = await game.marta.press("Start a fight")
-        board = await game.marta.submit(form, fields={npc: f"{npc} ×2"}, dice=[5] * 10)
+        board = await game.marta.submit(form, fields={npc: f"{npc} ×2"}, dice=initiative)
         first = next(p for p in [*players, game.marta] if p.id in [*board.pings, game.marta.id][:1])
         form = await first.press("Attack")
         said = await first.submit(form, dice=dice)
@@ -174,7 +175,8 @@ async def test_a_bad_file_names_its_cause_and_changes_nothing(noir):
         (good.replace('"version": 1', '"version": 2'), "newer Cubilete"),
         (good.replace("Madame Coral", "Thug"), "Thug"),
         (good.replace('"burst": 3', '"burst": "many"'), "Max Ferrer"),
-        (good.replace('"sombra"', '"gurps"'), "system"),
+        (good.replace('"sombra"', '"gurps"'), "dsharp"),
+        (good.replace('"notes"', '"note"'), "`note`"),
     ]:
         said = await noir.marta("/table start", file=("c.json", text.encode()), at=there)
         assert cause in said.refusal
@@ -210,3 +212,16 @@ async def test_starting_is_one_change_and_reset_offers_the_file_first(game):
     await game.marta.press("Undo")
     assert "nobody yet" in await game.marta("/table show")
     assert "No player has a character" in (await game.marta("/party")).refusal
+
+
+async def test_a_campaign_saved_as_ansi_keeps_its_accents(game):
+    await game.marta("/table start game:fantasy")
+    file, there = await exported(game), game.new_channel("otra")
+    await game.marta("/table start", file=("c.json", file.decode().encode("cp1252")), at=there)
+    assert "Tristán" in await game.marta("/sheet list", at=there)
+
+
+async def test_a_skill_may_be_called_melee(game):
+    await game.ana("/sheet create name:Borin", traits="Melee 8\nAxe: Melee, damage 1d8+2")
+    [axe] = json.loads((await game.ana("/sheet export")).file)["weapons"]
+    assert (axe["value"], axe["ranged"]) == ("Melee", False)

@@ -147,7 +147,9 @@ async def _sheets(scene):
     scene.leave(await scene.press(form, "sheet.create", "Eva", "nada", "I"), "sheet.retry", "Eva")
     form = await scene("Ana", "/sheet edit character:Berta")
     scene.leave(form, "sheet.edit", "Ana", *filled(form, "Sigilo 4"))
-    scene.leave(await scene.press(form, "sheet.edit", "Ana", *filled(form, "A 1,5")), "sheet.retry", "Ana")
+    scene.leave(
+        await scene.press(form, "sheet.edit", "Ana", *filled(form, "A 1,5")), "sheet.retry", "Ana"
+    )
     question = await scene("Ana", "/sheet import", file=upload("Berta.txt", "Sigilo 5"))
     scene.leave(question, "sheet.import", "Ana")
 
@@ -249,8 +251,10 @@ async def _starter(scene):
     making = await scene.seats.press(
         await scene.leave_with_form(card, "make", "Eva", "Pía", **here)
     )
+    scene.waiting[-1]["values"][0] = "Sara"
     await scene.leave_with_form(making, "make.continue", "Eva", "7", **here)
-    await scene.leave_with_form(card, "act.npcs", "Marta", "2", **here)
+    thugs = (await scene.press(card, "act.npcs", "Marta", **here)).fields[0].choices[1].value
+    await scene.leave_with_form(card, "act.npcs", "Marta", thugs, **here)
     await scene.leave_with_form(
         await scene("Marta", "/table template", NOIR), "template.ask", "Marta", **here
     )
@@ -299,10 +303,10 @@ async def _acts(scene):
     )
     await scene("Ana", "/track set name:money value:5", NOIR)
     card = await scene("Ana", "/undo", NOIR)
-    scene.leave(card, "journal.undo", "Ana", **here)
     scene.leave(
         await scene.press(card, "journal.undo", "Ana", **here), "journal.redo", "Ana", **here
     )
+    scene.leave(await scene("Ana", "/undo", NOIR), "journal.undo", "Ana", **here)
     scene.leave(await scene("Marta", "/history list changes:true"), "history.changes", "Marta")
     for number in range(30):
         await scene("Ana", f"/check skill:7 reason:clue {number}", NOIR)

@@ -39,7 +39,7 @@ LINES = [
     ("Ana", "/history show number:1"),
     ("Marta", "/history adjust number:1 mod:1"),
     ("Ana", "/history recap"),
-    ("Ana", "/privacy export"),
+    ("Eva", "/privacy export"),
     ("Ana", "/privacy forget"),
     ("Ana", "/luck"),
     ("Eva", "/sheet create name:Inés traits:Pelea 1"),
@@ -84,7 +84,7 @@ LINES = [
     ("Marta", "/table reset"),
 ]
 # These handle the whole history, so they may cost in proportion to it.
-WHOLE = [("Marta", "/history export format:csv")]
+WHOLE = [("Marta", "/history export format:csv"), ("Ana", "/privacy export")]
 
 
 def copy_of(db, table, where, **changed):
@@ -93,11 +93,11 @@ def copy_of(db, table, where, **changed):
 
 
 def pad(db, count):
-    """A stranger's rolls, contests, requests and changes of long ago."""
+    """A stranger's rolls, contests and requests of long ago, and changes to Ana's wounds."""
     then, stranger = NOW - timedelta(days=9), 77
     for name, last in _NUMBERED.items():
         table = schema.metadata.tables[name]
-        model = copy_of(db, table, [table.c.channel_id == CHANNEL], time=then)
+        model = copy_of(db, table, [table.c.channel_id == CHANNEL, table.c.number > 0], time=then)
         if name == "rolls":
             model |= {"user_id": stranger, "player_id": stranger, "sheet_id": None}
         else:
@@ -105,6 +105,7 @@ def pad(db, count):
                 "state": "cancelled",
                 "opener_id": stranger,
             }
+        model |= {"first_roll": None, "second_roll": None} if name == "contests" else {}
         db.execute(insert(table), [model | {"number": 1_000 + n} for n in range(count)])
         db.execute(text(f"UPDATE channels SET {last} = {999 + count} WHERE id = {CHANNEL}"))
     entries, changes = schema.entries, schema.changes
@@ -165,7 +166,6 @@ async def test_no_command_or_button_costs_more_in_a_longer_campaign(tmp_path):
     grown = {
         name: (small[name], steps) for name, steps in large.items() if steps > small[name] + 15
     }
-    assert [name.split(":")[0] for name in grown] == ["/history export format", "table.reset"], (
-        grown
-    )
-    assert all(steps < 3.3 * before for before, steps in grown.values()), grown
+    whole = ["/history export format", "/privacy export by Ana", "table.reset", "privacy.forget"]
+    assert [name.split(":")[0] for name in grown] == whole, str(grown)
+    assert all(steps < 3.3 * before for before, steps in grown.values()), str(grown)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import chardet
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
@@ -51,20 +52,12 @@ def load_settings() -> Settings:
 def _read_env_file(path: Path) -> Mapping[str, str | None]:
     try:
         data = path.read_bytes() if path.is_file() else b""
-        text = data.decode(_encoding_of(data))
+        found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+        text = data.decode(found["encoding"] or "utf-8")
     except (OSError, UnicodeError) as error:
         raise SetupError(f"Cannot read .env as text ({type(error).__name__}).") from None
     literal = _DOUBLE_QUOTED.sub(lambda value: _BACKSLASH.sub(_escaped, value[0]), text)
     return dotenv_values(stream=io.StringIO(literal), interpolate=False)
-
-
-def _encoding_of(data: bytes) -> str:
-    if data.isascii():  # as most are, which spares the process chardet's 26 MB of models
-        return "ascii"
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"
 
 
 def _escaped(backslash: re.Match[str]) -> str:

@@ -240,6 +240,10 @@ def field(item: Any, key: str, kind: type[T]) -> T:
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not kind:
+        if isinstance(item, dict) and key != "name" and isinstance(name := item.get("name"), str):
+            raise UserError(
+                "reader.json_field_of", field=key, name=shorten(name, limits.NAME_LENGTH)
+            )
         raise UserError("reader.json_field", field=key)
     return value
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, select
 
 from cubilete.store.schema import (
-    changes,
     contests,
     drafts,
     entries,
@@ -22,7 +21,7 @@ from cubilete.store.tables import at_table
 
 ROWS_A_STEP = 500
 LARGE_ROWS_A_STEP = 20
-_LARGE = (sheets, drafts)
+_LARGE = (sheets, drafts, entries)  # an entry takes its changes with it
 HISTORY = (turn_orders, requests, contests, rolls, mentions)
 """What a channel holds, each before what it refers to."""
 
@@ -47,9 +46,7 @@ def reset_table(db: Connection, table_id: int, question: int) -> bool:
     So does the `question` whose button resumes this, until the caller has finished.
     """
     history = [(table, at_table(table.c.channel_id, table_id)) for table in HISTORY]
-    its_entries = select(entries.c.id).where(entries.c.table_id == table_id)
     rest = (
-        (changes, changes.c.entry_id.in_(its_entries)),
         (entries, entries.c.table_id == table_id),
         (entries, at_table(entries.c.channel_id, table_id)),
         (sheets, sheets.c.table_id == table_id),

@@ -28,7 +28,7 @@ def searches(who: Forgotten) -> list[Select[int, int]]:
 def forget(who: Forgotten, db: Connection, _: int, entry_ids: Sequence[int]) -> None:
     """What they did to others stays without their name, since later undoing counts on it."""
     these = changes.c.entry_id.in_(entry_ids)
-    about_them = changes.c.player_id == who.id
+    about_them = changes.c.player_id + 0 == who.id  # or SQLite walks all of theirs at each step
     given_away = exists().where(sheets.c.id == changes.c.subject, sheets.c.id.not_in(who.sheet_ids))
     still_counts = and_(changes.c.kind == Kind.COUNTER, given_away)
     db.execute(update(changes).where(these, about_them, still_counts).values(player_id=None))

@@ -12,10 +12,10 @@ from cubilete.model import limits
 from cubilete.model.counters import Counter
 from cubilete.model.reply import File, Reply
 from cubilete.model.tables import Table
-from cubilete.play import characters
+from cubilete.play import characters, parts
 from cubilete.play.standing import of_sheet
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.store import sheets
+from cubilete.store import sheets, turns
 
 _AT_ONCE = 10
 
@@ -27,7 +27,7 @@ async def from_button(job: Job, _: tables.Export) -> Reply:
 async def export(job: Job) -> Reply:
     """A campaign past the upload limit takes several files, each of which can be imported."""
     async with job.heavy():
-        table, ids = await job.read(_listed)
+        table, ids, fighting = await job.read(_listed)
         head, tail = file.head(table).encode(), file.TAIL.encode()
         room = min(job.caller.upload_limit, limits.CAMPAIGN_BYTES) - len(head) - len(tail)
         shares: list[list[bytes]] = [[]]
@@ -47,16 +47,21 @@ async def export(job: Job) -> Reply:
         File(f"{stem}-{n}.json" if shares[1:] else f"{stem}.json", head + b",\n".join(share) + tail)
         for n, share in enumerate(shares, start=1)
     )
-    reply = Reply(job.words.say("campaign.exported", count=len(shares)), file=first, private=True)
+    said = parts.lines(
+        job.words.say("campaign.exported", count=len(shares)),
+        job.words.say("campaign.fight_stays") if fighting else None,
+    )
+    reply = Reply(said, file=first, private=True)
     return reduce(Reply.followed_by, (Reply(file=other, private=True) for other in rest), reply)
 
 
-def _listed(ctx: Context) -> tuple[Table, list[int]]:
+def _listed(ctx: Context) -> tuple[Table, list[int], bool]:
     """With no GM, anyone gets what they could read anyway."""
     ctx.require_director()
     listed = sheets.listing(ctx.db, ctx.table.id)
     known = tuple(named for named in ctx.table.conditions if ctx.is_gm or not named.secret)
-    return replace(ctx.table, conditions=known), [s.id for s in listed if ctx.is_gm or not s.npc]
+    ids = [sheet.id for sheet in listed if ctx.is_gm or not sheet.npc]
+    return replace(ctx.table, conditions=known), ids, bool(turns.get(ctx.db, ctx.channel))
 
 
 def _loaded(ids: Sequence[int], ctx: Context) -> list[tuple[Sheet, list[Counter]]]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cubilete.features.conditions import public as conditions
 from cubilete.language.i18n import LANGUAGES
-from cubilete.language.text import fold
+from cubilete.language.text import fold, shorten
 from cubilete.model import limits
 from cubilete.model.conditions import Condition, NamedCondition
 from cubilete.model.counters import Counter, kind_of
@@ -32,6 +32,14 @@ VERSION = 1
 _CHOICES = {"system": TABLE_SYSTEMS, "language": LANGUAGES, "tiebreak": tuple(Tiebreak)}
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _MOST_LISTS = 50_000
+# A misspelt key would otherwise drop what it holds, unseen.
+_KEYS = {
+    *("format", "version", "settings", "damage_types", "template", "conditions", "sheets"),
+    *("name", "npc", "traits", "weapons", "saved_rolls", "notes", "counters", "from_template"),
+    *("number", "formula", "link", "value", "damage", "ranged", "ammo", "burst", "dice"),
+    *("maximum", "hidden", "penalty", "only", "rounds", "by_gm", "cover", "skip", "secret"),
+    *(*_CHOICES, "attribute", *HOUSE_TYPES),
+}
 
 
 class Character(NamedTuple):
@@ -128,13 +136,16 @@ def read(text: str) -> Campaign:
         raise UserError("campaign.not_a_campaign")
     if text.count("[") > _MOST_LISTS and _STRING.sub("", text).count("[") > _MOST_LISTS:
         raise UserError("campaign.not_a_campaign")
-    document = native.parse(text, _sheets_as_text())
+    keys: set[str] = set()
+    document = native.parse(text, _sheets_as_text(keys))
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise UserError(
             "campaign.a_sheet" if native.FORMAT in text[:200] else "campaign.not_a_campaign"
         )
     if field(document, "version", int) > VERSION:
         raise UserError("campaign.newer")
+    if unknown := keys - _KEYS:
+        raise UserError("campaign.unknown_key", field=shorten(min(unknown), limits.NAME_LENGTH))
     written = optional(document, "sheets", list) or []
     if len(written) > 2 * limits.SHEETS:
         raise UserError("sheet.too_many_in_file", limit=2 * limits.SHEETS)
@@ -157,11 +168,13 @@ class _Written(str):
     __slots__ = ()
 
 
-def _sheets_as_text() -> Callable[[dict[str, Any]], object]:
+def _sheets_as_text(keys: set[str]) -> Callable[[dict[str, Any]], object]:
+    """It also gathers every key that it meets."""
     loose = 0
 
     def packed(item: dict[str, Any]) -> object:
         nonlocal loose
+        keys.update(item)
         is_sheet = "name" in item and "traits" in item
         if (loose := 0 if is_sheet else loose + 1) > _MOST_LISTS:
             raise UserError("campaign.not_a_campaign")
@@ -177,8 +190,12 @@ def _settings(given: dict[str, Any]) -> dict[str, Any]:
             found[name] = field(given, name, int)
         elif given[name] in _CHOICES.get(name, ()):
             found[name] = Tiebreak(given[name]) if name == "tiebreak" else given[name]
-        elif given[name] is not None or name not in _CHOICES:
+        elif name not in _CHOICES:
             raise UserError("reader.json_field", field=name)
+        elif given[name] is not None:
+            raise UserError(
+                "campaign.bad_setting", field=name, options=list(map(str, _CHOICES[name]))
+            )
     return found
 
 

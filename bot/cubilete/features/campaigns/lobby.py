@@ -27,7 +27,7 @@ def card(ctx: Context, game: str = "") -> Reply:
         sheet.id: (sheet.name, _good_at(ctx, sheet))
         for sheet in characters.in_order(ctx, waiting[:MOST])
     }
-    playing = [f"{s.name} ({s.owner_name})" for s in known if s.active]
+    playing = [f"{s.name} ({s.owner_name})" for s in known if s.owner_id]
     story = game in STARTERS
     body = parts.paragraphs(
         words.say(f"campaign.{game}_about") if story else None,

@@ -67,7 +67,7 @@ async def start(job: Job, game: str = "", file: Upload | None = None, fresh: boo
     async with job.heavy():
         job.file = await file.fetch() if file else b""
         text = (
-            await asyncio.to_thread(sheet_feature.decode, job.file)
+            await asyncio.to_thread(sheet_feature.decode, file.name, job.file)
             if file
             else starter(game, job.words.language)
         )
@@ -136,6 +136,8 @@ def _table_after(
     theirs = merge.table_of(campaign, bare, overwrite=True)
     if not (before.listed or table.template):
         return merge.table_of(campaign, table, overwrite=True), False
+    if theirs == table and not campaign.written:  # there is nothing to ask about
+        return table, False
     ours = merge.table_of(campaign, table, overwrite=False)
     clashes: list[object] = (
         [shorten(", ".join(found.existing.values()), 200)] if found.existing else []

@@ -30,6 +30,7 @@ class Row(NamedTuple):
     value: int
     rolled: int
     linked: bool
+    is_skill: bool = False
     untrained: bool = False
     """It can be rolled, from the template, but is not listed."""
 
@@ -71,14 +72,12 @@ def show(
     others = [row for row in rows if (row.name not in defences or page > 0) and not row.untrained]
     body = parts.paragraphs(
         *(first_page if page == 0 else ()),
-        _packed(row for row in others if row.linked),
-        _packed(row for row in others if not row.linked),
+        _packed(row for row in others if row.is_skill),
+        _packed(row for row in others if not row.is_skill),
         _notes(sheet.notes) if page == 0 else None,
     )
     notes = [
-        words.plain("sheet.with_attribute")
-        if any(t.link for t in sheet.traits) and any(r.linked for r in rows)
-        else "",
+        words.plain("sheet.with_attribute") if any(row.linked for row in rows) else "",
         words.plain("sheet.templated") if any(trait.inherited for trait in sheet.traits) else "",
         footer,
     ]

@@ -41,7 +41,7 @@ def turn_page(ctx: Context, to: routes.Page) -> Reply:
 
 def _show(ctx: Context, sheet: Sheet, page: int) -> Reply:
     system = SYSTEMS[ctx.table.system or "sombra"]
-    rows = sorted(_rows(ctx, system, sheet), key=lambda row: (row.untrained, not row.linked))
+    rows = sorted(_rows(ctx, system, sheet), key=lambda row: (row.untrained, not row.is_skill))
     life = wounds.life(ctx.table, sheet)
     armed = [
         (weapon, _value_of(ctx, system, sheet, weapon)) for weapon in attacks.weapons_of(sheet)
@@ -73,7 +73,9 @@ def _rows(ctx: Context, system: System, sheet: Sheet) -> list[cards.Row]:
         )
         shown = rolled if linked else sheet.traits.value(trait.name)
         untrained = trait.inherited and trait.name in skills
-        return cards.Row(trait.name, shown, rolled, linked or trait.name in skills, untrained)
+        return cards.Row(
+            trait.name, shown, rolled, linked, linked or trait.name in skills, untrained
+        )
 
     return list(map(row, sheet.traits))
 
@@ -93,7 +95,7 @@ def _favourites(
     labels = {saved.name: f"🎲 {saved.name}" for saved in sheet.saved_rolls[:2]}
     labels |= {
         row.name: row.label
-        for row in sorted(rows, key=lambda row: (row.untrained, -row.value * row.linked))
+        for row in sorted(rows, key=lambda row: (row.untrained, -row.value * row.is_skill))
     }
     names = sorted(labels, key=lambda name: -uses[name])[: _BUTTONS - armed]
     buttons = [Button(labels[name], routes.RollTrait(sheet.id, token(name))) for name in names]

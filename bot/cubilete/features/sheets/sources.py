@@ -53,8 +53,9 @@ class Source:
 
 def to_draft(found: Sequence[Portable], versions: list[list[int] | None]) -> routes.Replacement:
     """Only the sheets that were read wait for the answer, not the file."""
-    sheets = json.dumps([native.to_object(sheet) for sheet in found], ensure_ascii=False)
-    return routes.Replacement(versions, pack(sheets.encode()))
+    # One at a time, since a single call would hold the interpreter for all of them.
+    sheets = ",".join(json.dumps(native.to_object(sheet), ensure_ascii=False) for sheet in found)
+    return routes.Replacement(versions, pack(f"[{sheets}]".encode()))
 
 
 def from_draft(draft: routes.Replacement, answers: Answers, template: Lines = NO_LINES) -> Reading:

@@ -43,7 +43,7 @@ def read_file(
 ) -> Reading:
     """Slow on a large file, so call it from a thread. `tab` may name the worksheet to read."""
     if not files.is_workbook(name, data):
-        return read_text(decode(data), answers, template)
+        return read_text(decode(name, data), answers, template)
     guide, every = Guide(answers, template), worksheets(data)
     chosen = files.chosen_worksheet(every, tab, guide)
     reading = gather(_find_in(every[chosen], guide), guide)

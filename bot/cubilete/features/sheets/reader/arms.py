@@ -45,12 +45,13 @@ def is_damage(text: str) -> bool:
 
 def described(line: Line, name: str, parts: Iterable[str], among: int | None) -> WeaponEntry:
     said: dict[str, str] = {}
-    ranged, others = None, []
+    ranged, others, reaches = None, [], []
     for part in parts:
         found, reach = _PART.fullmatch(part), fold(part).rpartition(": ")[2]
         field = found.lastgroup if found else "damage" if is_damage(part) else None
         if re.fullmatch(_REACH, reach):
             ranged = reach in ("a distancia", "ranged")
+            reaches.append(part)
         elif field and field not in said:
             said[field] = re.sub(r"^(\d+)(?:[.,]0+|%)$", r"\1", found[field] if found else part)
         else:
@@ -61,7 +62,7 @@ def described(line: Line, name: str, parts: Iterable[str], among: int | None) ->
     ammo, burst = (whole_number(count) if count else None for count in counts)
     harm = said.get("damage", "").strip("?") or None
     weapon = Weapon(name.strip(), value=said.get("value"), damage=harm, ammo=ammo, burst=burst)
-    return WeaponEntry(line, weapon, ranged, tuple(others), among)
+    return WeaponEntry(line, weapon, ranged, tuple(others), among, tuple(reaches))
 
 
 def add_weapon(entry: WeaponEntry, found: Found) -> None:

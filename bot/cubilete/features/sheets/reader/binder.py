@@ -151,7 +151,7 @@ class _Binder:
         entries = [_with_skill(entry, traits) for entry in entries[:most]]
         proven = {e.among for e in entries if e.weapon.damage or e.weapon.value} | {None}
         lines: dict[str, int] = {}
-        for line, typed, ranged, others, among in entries:
+        for line, typed, ranged, others, among, _ in entries:
             if among not in proven or (among and others and not (typed.damage or typed.value)):
                 self.skipped.append(line)
                 continue
@@ -171,7 +171,11 @@ class _Binder:
 
 def _with_skill(entry: WeaponEntry, traits: Traits) -> WeaponEntry:
     """The first thing said of a weapon that names a trait is its skill."""
-    said = (p for p in entry.others[:5] if p[0].isalpha() and len(p) <= limits.VALUE_LENGTH)
+    said = (
+        p
+        for p in (*entry.others[:5], *entry.reaches[:1])
+        if p[0].isalpha() and len(p) <= limits.VALUE_LENGTH
+    )
     skill = None if entry.weapon.value else next(filter(traits.binds, said), None)
     if skill is None:
         return entry

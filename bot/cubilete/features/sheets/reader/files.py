@@ -25,11 +25,17 @@ _SIGNATURES = {
     b"\x1f\x8b": "gzip",
 }
 _OTHER_KINDS = {"ods", "odt", "docx", "pptx", "zip", "numbers", "pages", "html", "htm", "xml"}
-# Unicode, and what Excel saves on Windows, on a Mac, and as "MS-DOS".
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "mac_roman", "cp850"),
+_OF_EDITORS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
 )
+_OF_EXCEL_TOO = (*_OF_EDITORS, "mac_roman", "cp850")  # on a Mac, and as "MS-DOS"
 
 
 def check_size(name: str, size: int) -> None:
@@ -59,9 +65,10 @@ def cells_only(name: str, data: bytes) -> bytes:
     return without_pictures(data) if is_workbook(name, data) else data
 
 
-def decode(data: bytes) -> str:
+def decode(name: str, data: bytes) -> str:
+    encodings = _OF_EDITORS if name.lower().endswith((".json", ".md")) else _OF_EXCEL_TOO
     found = chardet.detect(
-        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding=None
+        data, max_bytes=len(data) or 1, include_encodings=encodings, no_match_encoding=None
     )
     try:
         return data.decode(found["encoding"] or "")

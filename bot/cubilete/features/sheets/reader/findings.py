@@ -76,6 +76,8 @@ class WeaponEntry(NamedTuple):
     """The rest of what is said of it. One of them may name its skill."""
     among: int | None = None
     """The list of weapons that it stands in, by the number of its first line."""
+    reaches: tuple[str, ...] = ()
+    """The words for its reach, since a skill may be called Melee too."""
 
 
 @dataclass(frozen=True)
