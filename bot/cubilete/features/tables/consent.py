@@ -1,9 +1,8 @@
 """Nobody gains power over other people's games out of their sight, or against their will."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from cubilete.features.tables import routes
 from cubilete.framework import questions
@@ -14,7 +13,7 @@ from cubilete.model.reply import Button, Reply
 from cubilete.play import parts
 from cubilete.store import calls, drafts, rolls, sheets, tables
 
-_LATEST_ROLLS = 50
+_LATEST_ROLLS = (50, 1_000, 20_000)
 _LATELY = timedelta(days=30)
 _PINGED = 25
 
@@ -22,10 +21,19 @@ Present = dict[int, set[int]]
 """Who has played, other than the caller, in each channel."""
 
 
+def _latest(ctx: Context, channel_id: int) -> list[tuple[int, datetime]]:
+    """The others' rolls, from far enough back that one busy player cannot bury the rest."""
+    for size in _LATEST_ROLLS:
+        made = rolls.latest_rollers(ctx.db, channel_id, size)
+        others = [(user_id, time) for user_id, time in made if user_id != ctx.me.id]
+        if not made or (others and others[0][1] - made[-1][1] >= _LATELY):
+            break
+    return others
+
+
 def rollers(ctx: Context, channel_ids: Iterable[int]) -> Present:
     """Those who rolled in the last month of play, however long ago that was."""
-    latest = {id_: rolls.latest_rollers(ctx.db, id_, _LATEST_ROLLS) for id_ in channel_ids}
-    others = [(id_, *roll) for id_, some in latest.items() for roll in some if roll[0] != ctx.me.id]
+    others = [(id_, *roll) for id_ in channel_ids for roll in _latest(ctx, id_)]
     newest = max((time for _, _, time in others), default=ctx.now)
     present: Present = {}
     for channel_id, user_id, time in others:
@@ -66,12 +74,18 @@ def require_in_sight(ctx: Context, present: Present) -> None:
         return
     if ctx.caller.only_private:
         raise UserError("hosting.nobody_would_see")
+    # The table's own channel may have been deleted, so an Administrator acts in any that joined it.
+    if ctx.channel == ctx.table.id or (ctx.caller.administers and not ctx.place.parent_id):
+        return
+    here = present.get(ctx.channel, set())
+    if here == everyone(present):
+        return
+    elsewhere = present.keys() - {ctx.channel}
+    busiest = max(elsewhere, key=lambda id_: (len(present[id_]), id_ == ctx.table.id))
     # A forum has no messages of its own, so there a sheet's owner is asked in any open post.
-    open_thread = ctx.place.parent_id and not ctx.place.private_thread
-    elsewhere = Counter({id_: len(who) for id_, who in present.items()})
-    busiest, most = elsewhere.most_common(1)[0]
-    at_home = ctx.channel == ctx.table.id or elsewhere[ctx.channel] == most
-    if not (at_home or (open_thread and not rollers(ctx, [busiest]))):
+    open_post = ctx.place.parent_id and not rollers(ctx, [busiest])
+    most = (len(here), False) >= (len(present[busiest]), busiest == ctx.table.id)
+    if ctx.place.private_thread or not (most or open_post):
         raise UserError("table.ask_where_they_play", channel=channel(busiest))
 
 
