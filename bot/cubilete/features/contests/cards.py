@@ -199,4 +199,5 @@ def throw(words: Words, roll: RollView, *, dated: bool = False) -> Markup:
     return lines(
         join([parts.byline(words, roll), grade, moment(roll.time) if dated else None]),
         parts.working(words, roll),
+        parts.added_note(words, roll.attempt),
     )

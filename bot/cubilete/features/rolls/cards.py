@@ -33,6 +33,7 @@ def result(
         summary, tone = verdict(words, first), parts.tone(first.outcome)
         shown = [
             parts.working(words, first),
+            parts.added_note(words, first.attempt),
             *(_adjusted(words, first, a) for a in first.adjustments),
         ]
     else:
