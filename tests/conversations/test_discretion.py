@@ -287,6 +287,16 @@ async def test_the_journal_keeps_npcs_hidden_counters_and_notes_from_players(fig
     assert not re.search("furia|maldición|tesoro de Ogro", await all_that_is_offered(fight.ana))
 
 
+async def test_hiding_a_counter_hides_its_earlier_changes(table):
+    await table.marta("/track set name:cordura value:5 character:Arturo")
+    await table.marta("/track change name:cordura amount:2 character:Arturo")
+    assert "cordura" in await table.eva("/history list changes:True")
+    await table.marta("/track set name:cordura character:Arturo hidden:True")
+    assert "cordura" not in await table.ana("/track show")
+    for player in (table.ana, table.eva):
+        assert "cordura" not in await all_that_is_offered(player)
+
+
 async def test_a_refused_undo_does_not_say_what_the_gm_has_hidden_since(table):
     await table.ana("/track set name:cordura value:5")
     counter = table.ana.find("Undo")
