@@ -72,7 +72,7 @@ def test_only_the_views_module_makes_a_view():
 
 
 def test_no_card_takes_a_whole_record():
-    whole = re.compile(r"(?:\w: |-> |\[|\| )(?:Roll|Contest|Request|TurnOrder)\b")
+    whole = re.compile(r"(?:\w: |-> |\[|\| )(?:Roll|Contest|Request|TurnOrder|Sheet|Counter)\b")
     cards = [
         *SOURCE.glob("features/*/*cards.py"),
         *SOURCE.rglob("state_lines.py"),
@@ -90,3 +90,23 @@ def test_every_test_of_a_refusal_says_which():
         if isinstance(node, ast.Assert) and getattr(node.test, "attr", "") == "refusal"
     ]
     assert bare == []
+
+
+def test_a_feature_reaches_another_only_through_its_public_module():
+    imported = re.compile(r"from cubilete\.features\.(\w+)(\S*) import (\w+)")
+    found = [
+        (path.parts[len(SOURCE.parts) + 1], *names)
+        for path in SOURCE.glob("features/*/**/*.py")
+        for names in imported.findall(path.read_text("utf-8"))
+    ]
+    across = {module or f".{name}" for own, other, module, name in found if own != other}
+    assert across == {".public"}
+
+
+def test_only_the_journal_changes_a_tables_state():
+    writes = re.compile(r"from cubilete\.store(?: import .*\bstate\b|\.state import)")
+    found = {
+        path.parent.name for path in SOURCE.rglob("*.py") if writes.search(path.read_text("utf-8"))
+    }
+    assert found <= {"journal", "store"}
+    assert "journal" in found

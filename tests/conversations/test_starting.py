@@ -43,7 +43,7 @@ async def test_from_an_empty_channel_to_a_wound_with_one_command(game, starter, 
         board = await game.marta.submit(form, fields={npc: f"{npc} ×2"}, dice=initiative)
         first = next(p for p in [*players, game.marta] if p.id in [*board.pings, game.marta.id][:1])
         form = await first.press("Attack")
-        said = await first.submit(form, dice=dice)
+        said = await first.submit(form, fields={"Target": form.choices[1][0]}, dice=dice)
     assert " damage" in said.public
     assert (cost.commands, cost.typed, cost.refusals) == (1, 0, 0)
 

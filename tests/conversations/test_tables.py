@@ -19,10 +19,7 @@ async def test_a_table_with_secrets_cannot_be_taken(game):
     await game.ana("/table gm user:@Ana")
     await game.ana("/sheet create name:Jefe traits:Pelea 1 npc:true")
     await game.ana("/table gm user:@Ana remove:true")
-    assert (
-        "This table holds other people's sheets or"
-        in (await game.ana("/table gm user:@Ana")).refusal
-    )
+    assert "an earlier GM's NPCs" in (await game.ana("/table gm user:@Ana")).refusal
 
 
 async def test_who_may_change_settings(game):

@@ -108,6 +108,7 @@ def pad(db, count):
         model |= {"first_roll": None, "second_roll": None} if name == "contests" else {}
         db.execute(insert(table), [model | {"number": 1_000 + n} for n in range(count)])
         db.execute(text(f"UPDATE channels SET {last} = {999 + count} WHERE id = {CHANNEL}"))
+    db.execute(text(f"UPDATE turn_orders SET quiet_until = {999 + count}"))  # the fight is later
     entries, changes = schema.entries, schema.changes
     entry = copy_of(db, entries, [entries.c.table_id == CHANNEL], time=then, user_id=stranger)
     change = copy_of(db, changes, [changes.c.kind == "counter", changes.c.channel_id == CHANNEL])

@@ -127,6 +127,8 @@ class Game:
         assert not self.die.remaining, "some scripted faces were not rolled"
         said, requests = Said(form=result.modal, result=result), self.env.http_requests
         for request in requests[self._checked :]:
+            if _only_redraws(request):
+                continue
             if request.method == "PUT":
                 discord_limits.check_commands(request.json)
             elif request.path.endswith("/callback"):
@@ -159,6 +161,12 @@ class Game:
             assert getattr(receiver, "id", None) in gm_ids, text[max(found.start() - 200, 0) :][
                 :400
             ]
+
+
+def _only_redraws(request):
+    body = request.json if isinstance(request.json, dict) else {}
+    edit = body["data"] if body.get("type") == 7 else body if request.method == "PATCH" else {}
+    return "components" in edit and not edit.keys() & {"content", "embeds"}
 
 
 class Player:

@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.async_api import BrowserType
 
 from cubilete.features.help.actions import TOPICS
-from tests.conversations import test_whole_games
+from tests.conversations import test_first_evenings, test_whole_games
 from tests.support.game import open_game
 
 
@@ -53,6 +53,8 @@ PLAYS = {
     "es": test_whole_games.test_an_evening_of_rol_negro,
     "en": test_whole_games.test_a_week_of_dsharp_by_post,
     "duel": test_whole_games.test_a_dsharp_duel_by_post,
+    "noir": test_first_evenings.test_a_noir_one_shot_in_spanish,
+    "fantasy": test_first_evenings.test_a_fantasy_game_by_post_that_moves,
     "help": read_the_help,
 }
 

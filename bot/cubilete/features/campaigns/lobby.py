@@ -77,9 +77,7 @@ def claim(ctx: Context, to: routes.Claim, picked: str) -> Reply:
     sheet = characters.by_id(ctx, int(picked))
     sheet_feature.claim(ctx, sheet)
     game = next((name for name in STARTERS if token(name) == to.starter), "")
-    return replace(card(ctx, game), replaces=True).followed_by(
-        sheet_feature.shown(ctx, sheet_feature.Show(sheet.id))
-    )
+    return replace(card(ctx, game), replaces=True).followed_by(sheet_feature.shown(ctx, sheet.id))
 
 
 def paste(ctx: Context, _: routes.Paste) -> Form:

@@ -96,7 +96,7 @@ def _progress(
 ) -> Reply:
     words = ctx.words
     if not making.pending:
-        ready = sheet_feature.shown(ctx, sheet_feature.Show(sheet.id))
+        ready = sheet_feature.shown(ctx, sheet.id)
         done = Reply(words.say("sheet.created", name=sheet.name), private=True)
         return sheet_feature.with_lacks(ctx, done, sheet.id).followed_by(ready)
     coming, forms = (

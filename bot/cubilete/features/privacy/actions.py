@@ -117,6 +117,7 @@ async def confirm_forget(job: Job, to: routes.Forget) -> Reply:
     store = job.services.store
     async with job.heavy(in_steps=True):
         await job.read(lambda ctx: questions.recall(ctx, routes.Forgetting, to.draft))
+        await store.note_forgotten(job.caller.person.id, job.services.clock())
         async for step in personal.forgetting(store, job.caller.person.id, to.draft):
             async with job.step():
                 await store.write(step.work, within=step.within)

@@ -73,7 +73,9 @@ def _characters(words: Words, changes: Sequence[Change]) -> Iterator[Markup]:
     for own in by_sheet.values():
         presence = [change for change in own if change.kind is Kind.SHEET]
         deleted = presence and presence[-1].told[0].after is None
-        things = [words.say("journal.deleted")] if deleted else [*_counted(own), *_rewritten(own)]
+        made = presence and presence[0].told[0].before is None  # so all its lines would be news
+        lines = _rewritten([c for c in own if not (made and c.kind is Kind.LINES)])
+        things = [words.say("journal.deleted")] if deleted else [*_counted(own), *lines]
         if things and (own[-1].player_id or not presence):
             rest = "…" if things[_THINGS:] else None
             yield join([own[-1].whose, join([*things[:_THINGS], rest], ", ")], ": ")
@@ -109,10 +111,13 @@ def _rewritten(changes: Sequence[Change]) -> list[Markup]:
 
 def _roll(words: Words, roll: RollView) -> Markup:
     symbol = parts.SYMBOLS[roll.outcome] if roll.outcome else "🎲"
+    label = roll.attempt.value.label
     what = (
         attack_lines.brief(words, roll)
         if roll.attack
-        else join([parts.name_of(words, roll), roll.attempt.value.label.partition(" + ")[0]])
+        else join(
+            [parts.name_of(words, roll), label.partition(" + ")[0] if roll.outcome else label]
+        )
     )
     total = signed(roll.total) if roll.total is not None and not roll.outcome else None
     hidden = VEIL if roll.hidden else None

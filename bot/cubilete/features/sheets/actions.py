@@ -130,7 +130,10 @@ def confirm_delete(ctx: Context, to: routes.Delete) -> Reply:
     sheet_changes.delete(ctx, [sheet])
     text = join([ctx.words.say("sheet.deleted", name=sheet.name), _now_playing(ctx, sheet)], " ")
     return storage.noted(
-        ctx, sheet, questions.answered(Reply(text, buttons=entries.undo_button(ctx)))
+        ctx,
+        sheet,
+        questions.answered(Reply(text, buttons=entries.undo_button(ctx))),
+        "sheet.deleted_by_gm",
     )
 
 

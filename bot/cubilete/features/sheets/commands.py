@@ -72,7 +72,6 @@ COMMANDS = (
 )
 HANDLERS = (
     reading(routes.Page, display.turn_page),
-    reading(routes.Show, display.from_button),
     reading(routes.AskNotes, notes.ask),
     writing(routes.Notes, notes.given),
     writing(routes.MakeMine, actions.make_mine),

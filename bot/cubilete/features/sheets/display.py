@@ -31,8 +31,8 @@ def show(ctx: Context, character: str = "") -> Reply:
     return _show(ctx, characters.readable(ctx, character), 0)
 
 
-def from_button(ctx: Context, to: routes.Show) -> Reply:
-    return _show(ctx, characters.by_id(ctx, to.sheet), 0)
+def shown(ctx: Context, sheet_id: int) -> Reply:
+    return _show(ctx, characters.by_id(ctx, sheet_id), 0)
 
 
 def turn_page(ctx: Context, to: routes.Page) -> Reply:

@@ -2,17 +2,15 @@
 
 from cubilete.features.sheets.actions import claim
 from cubilete.features.sheets.create import form as paste_form
-from cubilete.features.sheets.display import from_button as shown
+from cubilete.features.sheets.display import shown
 from cubilete.features.sheets.forms import boxes
 from cubilete.features.sheets.reader import decode, read_changes, read_edited
 from cubilete.features.sheets.readiness import lacking, set_traits
 from cubilete.features.sheets.readiness import offered as with_lacks
 from cubilete.features.sheets.reports import understood
-from cubilete.features.sheets.routes import Show
 from cubilete.features.sheets.storage import add_all, check_may_create, check_name_is_free
 
 __all__ = [
-    "Show",
     "add_all",
     "boxes",
     "check_may_create",

@@ -43,10 +43,6 @@ class MakeMine(Route, name="sheet.mine"):
     sheet: int
 
 
-class Show(Route, name="sheet.show"):
-    sheet: int
-
-
 class AskNumber(Route, name="sheet.lack"):
     sheet: int
     which: int

@@ -62,11 +62,11 @@ def check_name_is_free(ctx: Context, name: str, *, npc: bool, but: int | None = 
         raise UserError("sheet.name_taken", name=other.name)
 
 
-def noted(ctx: Context, sheet: Sheet, reply: Reply) -> Reply:
+def noted(ctx: Context, sheet: Sheet, reply: Reply, key: str = "sheet.changed_by_gm") -> Reply:
     """A change is answered in private, but the table is told when a GM changes a player's sheet."""
     if not characters.someone_elses(ctx, sheet):
         return reply
-    note = ctx.words.say("sheet.changed_by_gm", gm=ctx.me.name, name=sheet.name)
+    note = ctx.words.say(key, gm=ctx.me.name, name=sheet.name)
     return reply.followed_by(Reply(note))
 
 
