@@ -116,7 +116,10 @@ def _all_hidden(effect: Effect) -> bool:
 def _apply(ctx: Context, sheet: Sheet, effect: Effect, *, named: bool) -> set[int | None]:
     """The ids of the counters that it moved."""
     if effect.condition:
-        sheet_changes.set_condition(ctx, sheet, effect.condition, effect.becomes, named=named)
+        becomes = effect.becomes
+        if becomes and _gms_own(ctx, sheet, effect):  # a GM may have given it while this waited
+            becomes = replace(becomes, by_gm=True)
+        sheet_changes.set_condition(ctx, sheet, effect.condition, becomes, named=named)
     moved = set()
     for planned, step in effect.steps:
         # As it is now, since an offer may have waited.

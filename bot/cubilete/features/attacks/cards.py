@@ -32,9 +32,8 @@ def waiting(words: Words, contest: ContestView) -> Reply:
     assert contest.strike
     (attacker, defender), number = contest.sides, contest.number
     assert attacker.attempt
-    heading = words.say(
-        "contest.attacks", a=parts.name_of(words, attacker), b=contest.strike.target.name
-    )
+    a, b = parts.name_of(words, attacker), contest.strike.target.name
+    heading = words.say("contest.attacks", a=a, b=b)
     body = parts.lines(
         join([contest.strike.weapon, parts.terms_of(words, attacker.attempt)]),
         words.say("attack.defends_with", value=defender.asked)
@@ -50,7 +49,8 @@ def waiting(words: Words, contest: ContestView) -> Reply:
         Button(words.plain("button.no_defence"), routes.Yield(number)),
         Button(words.plain("button.cancel"), routes.Cancel(number)),
     )
-    return Reply(heading, card, buttons)
+    text = words.say("hit.brief", a=a, b=b, result=words.say("attack.awaits_defence"))
+    return Reply(text, card, buttons)
 
 
 def result(words: Words, shots: Sequence[Shot], seen: Mapping[int, Standing], step: int) -> Reply:

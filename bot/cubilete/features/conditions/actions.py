@@ -47,10 +47,10 @@ def add(
 ) -> Reply:
     group, name = characters.several(ctx, character), checked_name(name)
     said: dict[str, Any] = {
-        "penalty": _points(ctx, group[0], penalty) if penalty else None,
+        "penalty": points(ctx, group[0], penalty) if penalty else None,
         "turns": rounds,
         "only": _traits(group, only) if only else None,
-        "cover": _points(ctx, group[0], cover) if cover else None,
+        "cover": points(ctx, group[0], cover) if cover else None,
         "damage": checked_damage(damage) if damage else None,
         "skip": skip,
     }
@@ -72,6 +72,8 @@ def give(ctx: Context, group: Sequence[Sheet], name: str, **said: Any) -> Reply:
         )
         if after.only and not after.penalty and "only" in said:
             raise UserError("condition.only_needs_penalty")
+        # Each sheet has its own spelling of a trait.
+        after = replace(after, only=tuple(sheet.traits.exact(t) or t for t in after.only))
         restarts = before is None or "turns" in said | time
         after = replace(after, fresh=bool(after.turns)) if restarts else after
         was = before and condition_text(ctx.words, before)
@@ -99,7 +101,7 @@ def _traits(group: Sequence[Sheet], typed: str) -> tuple[str, ...]:
     return tuple(names.one(name, "error.unknown_trait") for name in split_list(typed) if name)
 
 
-def _points(ctx: Context, sheet: Sheet, typed: str) -> int:
+def points(ctx: Context, sheet: Sheet | None, typed: str) -> int:
     system = SYSTEMS[ctx.table.system or "sombra"]
     return read_value(system.expand(typed), characters.scope(ctx, sheet, npcs=False)).number
 

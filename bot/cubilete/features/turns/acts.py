@@ -21,7 +21,6 @@ from cubilete.play.standing import standing_of, standings
 from cubilete.play.state_lines import as_choice, state
 from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.sheet import Sheet
-from cubilete.sheet_data.values import read_value
 from cubilete.store import sheets
 from cubilete_rules.fights import Health
 
@@ -152,9 +151,8 @@ def give_condition(ctx: Context, to: routes.GiveCondition, whom: str, *typed: st
         return conditions.give(ctx, _picked(ctx, whom), names[0])
     *named, penalty, turns = map(clean, typed)
     with offering_again(ctx.words, routes.AskCondition()):
-        scope = characters.scope(ctx, None, npcs=False)
         said = {
-            key: read_value(text, scope).number
+            key: conditions.points(ctx, None, text)
             for key, text in (("penalty", penalty), ("turns", turns))
             if text
         }

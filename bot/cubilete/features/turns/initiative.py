@@ -14,9 +14,8 @@ def place(ctx: Context, order: TurnOrder, name: str, sheet: Sheet | None, value:
     hidden = bool(sheet and sheet.npc and ctx.is_gm)  # with no GM, an extra is nobody's secret
     own = sheet if sheet and (hidden or not sheet.npc) else None
     number, secret = _read(ctx, value or order.by, own, sheet, hidden=hidden)
-    by_initiative = own and own.traits.exact(order.by) == wounds.trait_called(
-        own, wounds.INITIATIVE
-    )
+    initiative = own and wounds.trait_called(own, wounds.INITIATIVE)
+    by_initiative = own and initiative and own.traits.exact(order.by) == initiative
     second = order.tie or (own and by_initiative and wounds.trait_called(own, wounds.TIEBREAK))
     try:
         tie, secret_tie = _read(ctx, second, own, sheet, hidden=hidden) if second else (None, False)

@@ -57,7 +57,7 @@ class Passage:
 
     def begun(self, order: TurnOrder, last_round: int) -> TurnOrder:
         """Starts a turn, skipping the helpless. A skipped turn still counts for conditions."""
-        present = combatants(self.ctx, order)
+        present = combatants(self.ctx, order, away_too=True)
         seen = standings(self.ctx, present.values(), ANYONE)
         helpless = {sheet_id for sheet_id, standing in seen.items() if standing.helpless}
         someone_can = any(t.sheet_id not in helpless and not t.only_round for t in order.turns)

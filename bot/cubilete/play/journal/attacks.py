@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cubilete.framework.context import Context
 from cubilete.model.attacks import Landing
+from cubilete.model.counters import kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.journal import Change, Grading, Held, Kind, State, Told
 from cubilete.model.rolls import Roll
@@ -92,10 +93,7 @@ def _put(ctx: Context, roll: Roll) -> Roll:
     rolls.save(ctx.db, roll)
     verdicts.judge_again(ctx, roll)
     target_id, amount = roll.attack.target.sheet_id, _amount(roll)
-    taken = [
-        c for c in journal.of_rolls(ctx.db, ctx.channel, [roll.number]) if c.kind is Kind.COUNTER
-    ]
-    altered = []
+    taken, altered = _steps_of(ctx, roll), []
     for change in taken:
         if change.held is None or change.held.step is None:
             raise UserError("journal.too_old")
@@ -109,6 +107,22 @@ def _put(ctx: Context, roll: Roll) -> Roll:
     if target and all(change.subject != target_id for change in taken):
         _wound(ctx, roll, target)
     return roll
+
+
+def _steps_of(ctx: Context, roll: Roll) -> list[Change]:
+    """A counter that the hit began went when the hit did. If another has its name by now, the hit
+    lets go of its old steps on that target, and wounds it afresh."""
+    assert roll.attack
+    made = journal.of_rolls(ctx.db, ctx.channel, [roll.number])
+    taken, target_id = [c for c in made if c.kind is Kind.COUNTER], roll.attack.target.sheet_id
+    own = [change for change in taken if change.subject == target_id]
+    if own and all(c.held and c.held.step and c.held.step.void for c in own):
+        present = sheets.counters_of(ctx.db, own[0].subject, hidden_too=True)
+        ids, keys = {str(c.id) for c in present if kind_of(c.name)}, {c.key for c in own}
+        if keys - ids and ids - keys:
+            journal.amend(ctx.db, [change.id for change in own], roll=None)
+            return [change for change in taken if change not in own]
+    return taken
 
 
 def _amount(roll: Roll) -> int:
