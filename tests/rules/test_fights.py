@@ -1,7 +1,9 @@
 import pytest
 
-from cubilete_rules import ScriptedDie, damage, dsharp, fights, sombra
+from cubilete_rules import ScriptedDie, damage, dsharp, fights, notation, sombra
 from cubilete_rules.notation import NotationError
+from cubilete_rules.notation.bounds import bounds
+from cubilete_rules.notation.tree import total_of
 from tests.support.cases import cases
 
 
@@ -25,6 +27,42 @@ def test_dsharp_attacks(case):
         fights.dsharp_hits(dsharp.Roll(case["value"], tuple(case["faces"])), against)
         == case["hits"]
     )
+
+
+@pytest.mark.parametrize("case", cases("fights", "later_actions"), ids=str)
+def test_later_bullets_and_actions(case):
+    for nth, penalty in enumerate(case["penalties"]):
+        assert fights.later_action_penalty(nth, case["coordination"]) == penalty
+
+
+@pytest.mark.parametrize("case", cases("fights", "bullets"), ids=str)
+def test_bullets_go_round_the_targets(case):
+    assert fights.bullets(case["burst"], case.get("left"), case["targets"]) == case["order"]
+
+
+@pytest.mark.parametrize("case", cases("fights", "armour"), ids=str)
+def test_armour(case):
+    assert fights.armour_on(case["pieces"], case.get("place")) == case["stops"]
+
+
+@pytest.mark.parametrize("case", cases("fights", "healing"), ids=str)
+def test_healing(case):
+    assert fights.healed(case["rolled"]) == case["heals"]
+
+
+@pytest.mark.parametrize("case", cases("fights", "reach"), ids=str)
+def test_which_weapons_shoot(case):
+    assert damage.shoots(case["damage"], case.get("ammunition", False)) == case["ranged"]
+
+
+@pytest.mark.parametrize("case", cases("fights", "bounds"), ids=lambda case: case["dice"])
+def test_bounds(case):
+    total = total_of(notation.parse(case["dice"]))
+    if "totals" in case:
+        assert list(bounds(total, {})) == case["totals"]
+    else:
+        with pytest.raises(NotationError):
+            bounds(total, {})
 
 
 def test_every_face_of_the_shadow_die_has_a_location():
