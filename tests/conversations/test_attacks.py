@@ -31,13 +31,13 @@ async def test_the_worked_fight(fight):
     await ana.press("Next")
     assert (await marta("/attack target:Arturo")).pings == [ana.id]
     said = await ana.press("Defend", dice=[8, 5, 1, 7, 6, 5])
-    assert "Leg · 7 damage · 1 × Stamina\nArturo: heridas 7/21" in said.public
+    assert "Leg · 7 damage · their whole Stamina in one blow\nArturo: heridas 7/21" in said.public
     assert "d+ + 2" not in said
     undo = ana.find("Undo")
     await ana("/track change name:heridas amount:2")
     await fight.restart(days=3)
     assert "undone" in await ana.press("", on=undo)
-    assert await counters(fight, "Arturo") == {"heridas": 2, "golpes": 0}
+    assert await counters(fight, "Arturo") == {"heridas": 2}
     await ana("/condition add name:aturdido penalty:5")
     assert "+ 5 (aturdido) = 17, missed by 5" in await ana("/sombra ref:pelea", dice=HIT)
 
@@ -75,7 +75,7 @@ async def test_mistakes_roll_nothing_and_show_the_right_form(fight):
     for who, options, expected in [
         (fight.ana, "Matón 1", "With which weapon: Puño, Navaja, Colt?"),
         (fight.ana, "Matón 1 weapon:hacha", "no weapon called “hacha”"),
-        (fight.ana, "Matón weapon:colt", "could be any of: Matón 1, Matón 2"),
+        (fight.ana, "Mat weapon:colt", "could be any of: Matón 1, Matón 2"),
         (fight.ana, "Jefe weapon:colt", "nobody called “Jefe”"),
         (fight.ana, "Arturo weapon:colt", "is the attacker"),
         (fight.ana, "Rata weapon:navaja", "against:11"),
@@ -175,10 +175,11 @@ async def test_correcting_and_undoing_keep_what_happened_since(fight):
     assert await counters(fight, "Matón 1") == {"heridas": 3, "golpes": 2}
     await marta.press("Undo")
     assert "undone already" in (await marta.press("Undo")).refusal
-    assert await counters(fight, "Matón 1") == {"heridas": 1, "golpes": 0}
+    assert await counters(fight, "Matón 1") == {"heridas": 1}
 
     await marta("/turns end")
-    assert "no longer here" in (await marta.press("Correct")).refusal
+    form = await marta.press("Correct")
+    assert "no longer here" in (await marta.submit(form, fields={"Damage": "2"})).refusal
 
 
 async def test_a_critical_may_claim_the_weapons_maximum_once(fight):
@@ -201,7 +202,8 @@ async def test_a_missing_type_is_asked_of_a_gm_once(fight):
     assert "14 damage" in await ana.press("Attack", dice=HIT)
     assert "14 damage" in await ana("/attack target:Matón 2", dice=HIT)
     assert "Only a GM" in (await ana("/table damage type:V formula:9")).refusal
-    form = await marta("/attack target:Arturo value:12 damage:V ranged:true")
+    await marta("/attack target:Arturo value:12 damage:V ranged:true")
+    form = await marta.press("Another…")
     assert "Marta hits Arturo" in (await marta.submit(form, "dS + 1d4", dice=[*HIT, 3])).public
 
 

@@ -13,47 +13,68 @@ from tests.support.fighters import (
 
 async def test_a_round_of_four_against_six_stays_within_its_budget(game):
     marta, players = game.marta, [game.ana, game.dani, game.eva, game.join("Teo")]
+    ana, dani, eva, teo = players
     await marta("/table gm user:@Marta")
     await marta("/table set system:sombra")
     await marta("/table damage type:II formula:d+ + d-")
-    names = ["Arturo", "Deke", "Inés", "Lola"]
+    names, gun = ["Arturo", "Deke", "Inés", "Lola"], "\nUzi: 16, daño II, cargador 3, ráfaga 3"
     for player, name, initiative in zip(players, names, (12, 11, 7, 6), strict=True):
-        await player(
-            f"/sheet create name:{name}", traits=ARTURO.replace("va 10", f"va {initiative}")
-        )
-    await marta("/sheet create name:Matón npc:true", traits=MATON)
+        traits = ARTURO.replace("va 10", f"va {initiative}") + gun
+        await player(f"/sheet create name:{name}", traits=traits)
+    await marta("/sheet create name:Matón npc:true", traits=MATON + gun)
     with game.counting() as start:
         await marta("/turns start by:iniciativa npcs:Matón x6")
     assert (start.commands, start.messages) == (1, 1)
-
-    async def shoot(player, target):
-        with game.counting() as attack:
-            await attack_from_board(player, target, "Colt", dice=[4, 2, 3])
-        assert (attack.taps, attack.typed) == (4, 0)
-        await player.press("Next")
+    await marta("/condition add name:cubierto cover:5 character:Matón 1")
+    await marta("/condition add name:sangra damage:1 character:Lola")
 
     with game.counting() as whole_round:
-        await shoot(game.ana, "Matón 1")
-        await shoot(game.dani, "Matón 2")
-        for at in range(6):
-            with game.counting() as attack:
-                assert (await attack_from_board(marta, names[at % 4])).pings == [players[at % 4].id]
-                await players[at % 4].press("Defend", dice=HIT + LOSING_DEFENCE)
-            assert (attack.taps, attack.typed) == (4, 0)
+        said = await attack_from_board(ana, "Matón 1", "Uzi · burst", dice=[4, 2, 3] * 3)
+        assert "1 hit out of 3" in said.public
+        await ana.press("Next")
+
+        with game.counting() as giving:
+            await dani.press("Act")
+            await dani.submit(await dani.press("+ cubierto"), ["Deke"])
+        await attack_from_board(dani, "Matón 2", "Colt", dice=[4, 2, 3])
+        await dani.press("Next")
+
+        await attack_from_board(marta, "Deke", "Uzi · burst", dice=[4, 2, 3] * 3)
+        await marta.press("Next")
+        with game.counting() as fleeing:
+            await marta.press("Act")
+            assert "Matón 2 leaves the fight" in (await marta.press("Leave the fight")).public
+        for player, name in zip(players, names, strict=True):
+            assert (await attack_from_board(marta, name, "Cuchillo")).pings == [player.id]
+            await player.press("Defend", dice=HIT + LOSING_DEFENCE)
             await marta.press("Next")
-        await shoot(game.eva, "Matón 3")
-        await players[3]("/track change name:heridas amount:-1d6", dice=[4])
 
-        await players[3].press("Next")
-    assert (whole_round.commands, whole_round.messages, whole_round.taps) == (1, 12, 46)
-    assert await counters(game, "Lola") == {"heridas": 5, "golpes": 5}
-    assert await counters(game, "Arturo") == {"heridas": 18, "golpes": 18}
+        with game.counting() as healing:
+            await eva.press("Act")
+            await eva.submit(await eva.press("Heal"), ["Deke"], "1d6", dice=[4])
+        with game.counting() as consenting:
+            await dani.press("Apply")
+        await eva.press("Next")
 
+        await attack_from_board(teo, "Matón 3", "Uzi · 3/3", dice=[4, 2, 3])
+        with game.counting() as reloading:
+            await teo.press("Act")
+            await teo.press("Reload")
+        assert "Turn: Arturo · Round 2" in await teo.press("Next")
+
+    assert (whole_round.commands, whole_round.typed, whole_round.refusals) == (0, 1, 0)
+    assert whole_round.messages <= 14
+    jobs = (reloading, fleeing, giving, healing, consenting)
+    assert [job.taps for job in jobs] == [2, 2, 4, 4, 1]
+    assert await counters(game, "Deke") == {"Uzi": 3, "heridas": 10, "golpes": 10}
+    assert await counters(game, "Lola") == {"Uzi": 3, "heridas": 10, "golpes": 10}
+
+    await ana.press("Act")
+    await ana.press("Reload")
     with game.counting() as again:
-        said = await attack_from_board(game.ana, dice=[4, 2, 3])
+        said = await attack_from_board(ana, dice=[4, 2, 3])
     assert again.taps == 2
     assert "Arturo hits Matón 1" in said.public
-    assert "Colt" in said.public
 
 
 async def test_a_record_keeps_the_next_board_through_an_undo(fight):
@@ -176,7 +197,7 @@ async def test_members_of_a_group_exist_in_their_channel_until_the_fight_ends(fi
         "no character" in (await marta("/track show character:Matón 2", at=fight.thread())).refusal
     )
     await marta("/track change name:heridas amount:3 character:Matón")
-    await marta.press("The sheet")
+    await marta.press("The sheet itself")
     await marta("/turns end")
     assert "2 sheets" in await marta("/sheet list")
     said = await marta("/turns start by:iniciativa npcs:Arturo, Matón, 1 Matón")
