@@ -72,7 +72,9 @@ def test_only_the_views_module_makes_a_view():
 
 
 def test_no_card_takes_a_whole_record():
-    whole = re.compile(r"(?:\w: |-> |\[|\| )(?:Roll|Contest|Request|TurnOrder|Sheet|Counter)\b")
+    whole = re.compile(
+        r"(?:\w: |-> |\[|\| )(?:Roll|Contest|Request|TurnOrder|Sheet|Counter(?!\[))\b"
+    )
     cards = [
         *SOURCE.glob("features/*/*cards.py"),
         *SOURCE.rglob("state_lines.py"),

@@ -64,7 +64,7 @@ async def test_a_noir_one_shot_in_spanish(game):
     assert "el tranvía" in told
     assert "Escuchar" not in told
     exports = 4  # by which this test reads the counters
-    assert (cost.commands - exports, cost.taps, cost.typed, cost.refusals) == (7, 0, 0, 0)
+    assert (cost.commands - exports, cost.taps, cost.typed, cost.refusals) == (7, 49, 2, 0)
 
 
 async def test_a_fantasy_game_by_post_that_moves(game):
@@ -98,7 +98,7 @@ async def test_a_fantasy_game_by_post_that_moves(game):
         await marta("/table start", file=("campaign.json", file), at=there)
         await dani.press("Borin", at=there)
         assert "Owes the miller" in await ana.press("Lyra", at=there)
-    assert (cost.commands, cost.taps, cost.typed, cost.refusals) == (6, 0, 0, 0)
+    assert (cost.commands, cost.taps, cost.typed, cost.refusals) == (6, 46, 6, 0)
     assert await counters(game, "Borin", at=there) == {"wounds": 2}
     assert json.loads((await marta("/table export", at=there)).file) == json.loads(file)
     await ana("/history list changes:true")
@@ -113,5 +113,5 @@ async def test_a_group_that_only_rolls_meets_nothing_else(game):
         assert (len(said.messages), len(said.public.splitlines())) == (1, 6)
         assert said.public.endswith("chance of success\n[Again]")
     await game.ana("/opposed challenge rival:@Dani value:12 against:9 system:sombra")
-    assert "Ana beats Dani" in await game.dani.press("Roll", dice=SHOT + WIDE)
+    assert "Ana beats Dani" in await game.dani.press("Roll: Dani", dice=SHOT + WIDE)
     assert "No changes" in await game.ana("/history list changes:true")

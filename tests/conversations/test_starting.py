@@ -23,11 +23,11 @@ async def noir(game):
 
 @pytest.mark.parametrize(
     ("starter", "npc", "dice"),
-    [("noir", "Thug", [4, 3, 2] * 2), ("fantasy", "Looter", [19, 4, 4, 4, 4])],
+    [("noir", "Thug", [4, 3, 2]), ("fantasy", "Looter", [19, 1, 4])],
 )
 async def test_from_an_empty_channel_to_a_wound_with_one_command(game, starter, npc, dice):
     players = [game.ana, game.dani, game.eva, game.join("Leo")]
-    initiative = []
+
     with game.counting() as cost:
         await game.marta("/table start")
         card = await game.marta.press(f"{starter.title()}, ready to play")
@@ -40,7 +40,7 @@ async def test_from_an_empty_channel_to_a_wound_with_one_command(game, starter, 
         for player, name in zip(players, ready, strict=False):
             await player.press(name)
         form = await game.marta.press("Start a fight")
-        board = await game.marta.submit(form, fields={npc: f"{npc} ×2"}, dice=initiative)
+        board = await game.marta.submit(form, fields={npc: f"{npc} ×2"})
         first = next(p for p in [*players, game.marta] if p.id in [*board.pings, game.marta.id][:1])
         form = await first.press("Attack")
         said = await first.submit(form, fields={"Target": form.choices[1][0]}, dice=dice)

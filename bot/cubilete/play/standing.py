@@ -10,7 +10,7 @@ from cubilete.model.conditions import Condition
 from cubilete.model.counters import Counter, kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.tables import Table, Viewer
-from cubilete.play import wounds
+from cubilete.play import ammunition, wounds
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import Traits
 from cubilete.store import sheets
@@ -57,6 +57,7 @@ def of_sheet(sheet: Sheet, viewer: Viewer) -> SheetView:
 def standing(table: Table, sheet: Sheet, counters: Sequence[Counter], viewer: Viewer) -> Standing:
     """Of an NPC, a player learns only its health and the names of its conditions. Of a player's
     character, they learn nothing that comes from a hidden counter."""
+    counters = ammunition.loaded(counters, sheet.weapons)
     counters = [c for c in counters if viewer.is_gm or sheet.npc or not c.hidden]
     gauges = _gauges(table, sheet, counters)
     states = (fights.health(g.value, g.maximum) for g in gauges if kind_of(g.name) and g.value > 0)

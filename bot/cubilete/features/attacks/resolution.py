@@ -23,6 +23,7 @@ from cubilete.model.turns import TurnOrder
 from cubilete.play import ammunition, calls
 from cubilete.play.journal import attacks as attack_changes
 from cubilete.play.journal import counters as counter_changes
+from cubilete.play.journal import entries
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.store import calls as stored
 from cubilete.store import rolls, sheets, tables
@@ -77,6 +78,9 @@ def declare(
     waiting = blows[0].defender if blows[0].defender and not blows[0].defender.ready else None
     if waiting or any(blow.strike.needs_consent for blow in blows):
         calls.check_room(ctx)
+    spends = sheet and not sheet.npc and weapon.ammo and weapon.ranged
+    if spends or not all(target.npc for target in aimed_at):
+        entries.warn_once(ctx)
     if sheet:
         sheets.remember(
             ctx.db,

@@ -45,6 +45,7 @@ _VERBS = _words(
     """es son era tiene tienen vive lleva debe mide pesa se le que cuando si
     is are was has have owes lives he she it they who when if"""
 )
+_ARMOUR = _words("armadura blindaje armour armor")
 _MOST_WORDS = 6
 
 
@@ -71,5 +72,7 @@ def is_sentence(text: str) -> bool:
     words = words_of(text)
     if not words or len(words) > _MOST_WORDS or not _VERBS.isdisjoint(words):
         return True
+    if words[0] in _ARMOUR:  # `Armadura en el pecho`
+        return text.split()[-1] in JOINING
     inner = [word for before, word in pairwise(["", *words]) if before not in ("de", "of")]
     return text.split()[-1] in JOINING or (len(words) > 2 and not _ARTICLES.isdisjoint(inner))
