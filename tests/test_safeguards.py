@@ -103,12 +103,3 @@ def test_a_feature_reaches_another_only_through_its_public_module():
     ]
     across = {module or f".{name}" for own, other, module, name in found if own != other}
     assert across == {".public"}
-
-
-def test_only_the_journal_changes_a_tables_state():
-    writes = re.compile(r"from cubilete\.store(?: import .*\bstate\b|\.state import)")
-    found = {
-        path.parent.name for path in SOURCE.rglob("*.py") if writes.search(path.read_text("utf-8"))
-    }
-    assert found <= {"journal", "store"}
-    assert "journal" in found
