@@ -51,12 +51,15 @@ def migrated(tmp_path_factory):
     return path
 
 
-@pytest.fixture
-async def game(database_url, migrated, caplog):
+@pytest.fixture(params=["sqlite", "postgres"])
+async def game(request, sqlite_url, migrated, caplog):
     """A server in simcord. Any error that the bot only logs fails the test too."""
-    if database_url.startswith("sqlite"):
-        shutil.copy(migrated, parse_address(database_url))
-    async with open_game(database_url) as opened:
+    if request.param == "sqlite":
+        shutil.copy(migrated, parse_address(sqlite_url))
+    elif not os.environ.get(databases.VARIABLE):
+        pytest.skip("no PostgreSQL")
+    url = sqlite_url if request.param == "sqlite" else await databases.migrated_postgres()
+    async with open_game(url) as opened:
         yield opened
     errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert len(errors) == opened.expected_errors, errors

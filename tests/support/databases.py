@@ -4,6 +4,9 @@ from contextlib import closing
 
 from sqlalchemy import make_url
 
+from cubilete.store.backends import open_store
+from cubilete.store.schema import metadata
+
 VARIABLE = "TEST_POSTGRES_URL"
 
 
@@ -27,6 +30,28 @@ async def as_admin(*statements):
 
 async def empty_postgres():
     """A new database, named after the test worker so that workers stay apart."""
-    name = f"cubilete_test_{os.environ.get('PYTEST_XDIST_WORKER', 'main')}"
+    return await _made_anew(f"cubilete_test_{os.environ.get('PYTEST_XDIST_WORKER', 'main')}")
+
+
+async def _made_anew(name):
     await as_admin(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)", f"CREATE DATABASE {name}")
     return make_url(os.environ[VARIABLE]).set(database=name).render_as_string(hide_password=False)
+
+
+_migrated = {}
+
+
+async def migrated_postgres():
+    """Emptying one that is migrated already is far quicker than making another."""
+    name = f"cubilete_games_{os.environ.get('PYTEST_XDIST_WORKER', 'main')}"
+    if url := _migrated.get(name):
+        with connected(url) as connection:
+            connection.cursor().execute(
+                "".join(f"DELETE FROM {table.name};" for table in reversed(metadata.sorted_tables))
+                + "SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"
+            )
+        return url
+    url = await _made_anew(name)
+    await as_admin(f"ALTER DATABASE {name} SET synchronous_commit = off")
+    async with open_store(url):
+        return _migrated.setdefault(name, url)

@@ -38,7 +38,8 @@ async def sync_commands(tree: Tree, store: Store, guild_id: int | None) -> Liste
     known = await store.read(lambda db: upkeep.synced_digests(db, application_id))
     # Discord is asked too, since someone may have cleared the commands there.
     listed = await listed_commands(tree, guild_id)
-    if known.get(scope) == await _digest(tree) and len(listed) == len(tree.get_commands()):
+    digest = known.get(scope)
+    if len(listed) == len(tree.get_commands()) and digest == await _digest(tree):
         log.info("Commands are up to date")
     else:
         try:
@@ -48,13 +49,14 @@ async def sync_commands(tree: Tree, store: Store, guild_id: int | None) -> Liste
                 raise SetupError(_refused(error)) from None
             log.error("Going on with the commands that Discord already has. %s", _refused(error))
             return listed
+        digest = await _digest(tree)
     # A server that has two lists shows every command twice.
     for former in known.keys() - {scope, 0}:
         with suppress(discord.Forbidden, discord.NotFound):
             await tree.sync(guild=discord.Object(former))
     if guild_id and await listed_commands(tree, None):
         await _withdraw_global(tree)
-    if known != (now := {scope: await _digest(tree)}):
+    if digest and known != (now := {scope: digest}):
         await store.write(lambda db: upkeep.note_synced(db, application_id, now))
     return listed
 

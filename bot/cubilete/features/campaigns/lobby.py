@@ -7,7 +7,7 @@ from cubilete.features.sheets import public as sheet_feature
 from cubilete.features.turns import public as fight
 from cubilete.framework.completion import MOST
 from cubilete.framework.context import Context
-from cubilete.language.markup import SMALL, Markup, bold, join
+from cubilete.language.markup import bold, join
 from cubilete.language.text import fold
 from cubilete.model.reply import Button, Card, Choice, Form, Menu, Reply, Tone
 from cubilete.model.routes import token
@@ -38,7 +38,6 @@ def card(ctx: Context, game: str = "") -> Reply:
             else None,
         ),
         words.say("campaign.playing", names=playing[:12]) if playing else None,
-        Markup(SMALL + words.say("campaign.samples")) if story else None,
     )
     choices = tuple(Choice(" · ".join(filter(None, line)), str(id_)) for id_, line in free.items())
     menu = Menu(words.plain("campaign.pick"), routes.Claim(token(game) if story else 0), choices)
@@ -54,7 +53,7 @@ def card(ctx: Context, game: str = "") -> Reply:
     shown = Card(
         title,
         body or words.say("campaign.nobody_yet"),
-        words.plain(f"system.{ctx.table.system or 'unset'}"),
+        words.plain("campaign.samples" if story else f"system.{ctx.table.system or 'unset'}"),
         Tone.WAITING,
     )
     return Reply(text, shown, buttons, (menu,) if free else ())

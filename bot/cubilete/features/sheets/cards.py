@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cubilete.features.sheets import routes
 from cubilete.framework.pages import paged
 from cubilete.language.i18n import Words
-from cubilete.language.markup import SMALL, Markup, bold, code, escape, join
+from cubilete.language.markup import Markup, bold, code, escape, join
 from cubilete.language.text import shorten, signed
 from cubilete.model.lines import Weapon
 from cubilete.model.reply import Button, Card, Choice, Menu, Reply
@@ -93,7 +93,7 @@ def show(
 def _notes(notes: str) -> Markup | None:
     """How they start. Their button opens them all."""
     start = shorten(" · ".join(filter(None, notes.splitlines())), _NOTES_SHOWN)
-    return Markup(f"{SMALL}📝 {escape(start)}") if start else None
+    return escape(f"📝 {start}") if start else None
 
 
 def _packed(rows: Iterable[Row]) -> Markup:

@@ -59,8 +59,10 @@ def set_on(sheet: Portable, found: Found, guide: Guide) -> Bound:
     """The sheet keeps its name and its counters."""
     sheet, changed, skipped = bind(found, sheet, guide)
     for line, counter in found.counters:
-        values = {"name": counter.name, "value": counter.value, "most": counter.maximum}
-        skipped.append(line.because(UserError("reader.counter", **values)))
+        why = UserError(
+            "reader.counter", name=counter.name, value=counter.value, most=counter.maximum
+        )
+        skipped.append(line.because(why))
     if found.title and fold(found.name or "") != fold(sheet.name or ""):
         skipped.append(found.title.as_note())
     sheet, skipped = with_notes(sheet, skipped)
