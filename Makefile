@@ -8,7 +8,7 @@ run: $(VENV)/.has-run
 	@$(BIN)/cubilete
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+from cubilete.discord_app.tuning import calm_the_collector
 from cubilete.store.address import parse_address
 from cubilete.store.sqlite import file as sqlite_file
 from tests.support import databases
@@ -17,6 +18,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.register_profile("thorough", max_examples=20_000, deadline=None, database=None)
 settings.load_profile("seeded")
 sys.addaudithook(refuse_other_hosts)
+
+
+def pytest_collection_finish():
+    """Each conversation builds a whole bot, and the collector would walk every module for it."""
+    calm_the_collector()
 
 
 def pytest_terminal_summary(terminalreporter):

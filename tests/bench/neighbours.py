@@ -57,6 +57,19 @@ def importing(name, content, *, replacing=False):
     return case
 
 
+def once(name, options=lambda discord: {}, *, at):
+    async def case(discord, _):
+        sent = await discord.type(name, options(discord), user=GM, channel_id=at)
+        await eventually(lambda: sent.messages, 300)
+        return sent
+
+    return case
+
+
+def _campaign_file(discord):
+    return {"file": discord.upload("campaign.json", worst.campaign())}
+
+
 async def exporting(discord, url):
     """It gives the tiny import that someone else makes meanwhile."""
     exports = asyncio.create_task(repeating("history export", at=ARCHIVE)(discord, url))
@@ -110,6 +123,10 @@ CASES = {
     "Importing it again, over those": importing("roster.csv", worst.roster, replacing=True),
     "A workbook with 60,000 cell formats": importing("formats.xlsx", worst.many_formats),
     "A workbook of 202,000 cells": importing("cells.xlsx", worst.many_cells),
+    "`/table start` with 1,000 sheets of 300": once("table start", _campaign_file, at=worst.MOVED),
+    "`/table export` of those": once("table export", at=worst.MOVED),
+    "`/history recap` of that": repeating("history recap", at=worst.MOVED),
+    "`/undo` of that": confirming("undo", at=worst.MOVED),
     "`/history export` of 20,000 rolls (and another's tiny import)": exporting,
     "`/privacy export` of 500 sheets": repeating("privacy export", at=CROWD, user=worst.HOARDER),
     "`/history list` by words that 20,000 rolls lack": repeating(

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import zipfile
 from dataclasses import replace
 from functools import cache
@@ -21,7 +22,7 @@ from tests.bench.seeding import GM, add_sheet, run
 from tests.support.loopback import GUILD
 from tests.support.workbooks import workbook
 
-CROWD, FORMULAS, IMPORTS, ARCHIVE, FIGHT, BAND, HOARD = TABLES = range(5_000, 5_007)
+CROWD, FORMULAS, IMPORTS, ARCHIVE, FIGHT, BAND, MOVED, HOARD = TABLES = range(5_000, 5_008)
 PLAYER, DUELLIST, HOARDER, FIGHTERS = 30_000, 31_000, 32_000, range(33_000, 33_025)
 SENTENCES = (
     "para abrir la puerta de la cripta. Lleva todo el día sin comer y le tiemblan las manos. "
@@ -52,6 +53,16 @@ def roster():
 
 
 @cache
+def campaign():
+    def sheet(row):
+        traits = [{"name": f"Rasgo{n}", "number": (row * n + row // 20) % 20} for n in range(300)]
+        return {"name": f"Extra {row}", "npc": row % 2 == 0, "traits": traits}
+
+    sheets = [sheet(row) for row in range(1_000)]
+    return json.dumps({"format": "cubilete-campaign", "version": 1, "sheets": sheets}).encode()
+
+
+@cache
 def many_cells():
     return workbook([[1] * 202] * 1_000)
 
@@ -71,7 +82,7 @@ def many_formats():
 
 def build_files():
     """Beforehand, since this process is also the Discord whose waits are being timed."""
-    roster(), many_cells(), many_formats()
+    roster(), campaign(), many_cells(), many_formats()
 
 
 def _tables(db):

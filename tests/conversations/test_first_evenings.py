@@ -58,7 +58,7 @@ async def test_a_noir_one_shot_in_spanish(game):
         assert (await counters(game, "Lola"))["heridas"] == wounded - 2
         await act(marta, "Terminar el combate")
         assert "Pistolero 2" in await marta.press("Deshacer")
-        await act(marta, "Terminar el combate")
+        assert "el tranvía" not in await act(marta, "Terminar el combate")
         await marta("/history recap")
         told = (await marta.press("Publicar")).public
     assert "el tranvía" in told
@@ -99,7 +99,7 @@ async def test_a_fantasy_game_by_post_that_moves(game):
         await dani.press("Borin", at=there)
         assert "Owes the miller" in await ana.press("Lyra", at=there)
     assert (cost.commands, cost.taps, cost.typed, cost.refusals) == (6, 46, 6, 0)
-    assert await counters(game, "Borin", at=there) == {"wounds": 2}
+    assert await counters(game, "Borin", at=there) == {"wounds": 2, "Longbow": 12}
     assert json.loads((await marta("/table export", at=there)).file) == json.loads(file)
     await ana("/history list changes:true")
     await ana("/undo")

@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 
 from cubilete.discord_app import application
+from cubilete.language.i18n import LANGUAGES, catalogue
 from cubilete.model.errors import SetupError
 from cubilete.store import Store, upkeep
 
@@ -38,8 +39,7 @@ async def sync_commands(tree: Tree, store: Store, guild_id: int | None) -> Liste
     known = await store.read(lambda db: upkeep.synced_digests(db, application_id))
     # Discord is asked too, since someone may have cleared the commands there.
     listed = await listed_commands(tree, guild_id)
-    digest = known.get(scope)
-    if len(listed) == len(tree.get_commands()) and digest == await _digest(tree):
+    if known.get(scope) == _digest(tree) and len(listed) == len(tree.get_commands()):
         log.info("Commands are up to date")
     else:
         try:
@@ -49,21 +49,21 @@ async def sync_commands(tree: Tree, store: Store, guild_id: int | None) -> Liste
                 raise SetupError(_refused(error)) from None
             log.error("Going on with the commands that Discord already has. %s", _refused(error))
             return listed
-        digest = await _digest(tree)
+
     # A server that has two lists shows every command twice.
     for former in known.keys() - {scope, 0}:
         with suppress(discord.Forbidden, discord.NotFound):
             await tree.sync(guild=discord.Object(former))
     if guild_id and await listed_commands(tree, None):
         await _withdraw_global(tree)
-    if digest and known != (now := {scope: digest}):
+    if known != (now := {scope: _digest(tree)}):
         await store.write(lambda db: upkeep.note_synced(db, application_id, now))
     return listed
 
 
-async def _digest(tree: Tree) -> str:
-    assert tree.translator
-    payload = [await c.get_translated_payload(tree, tree.translator) for c in tree.get_commands()]
+def _digest(tree: Tree) -> str:
+    """With the catalogues whole, since discord.py is slow to translate for each of its locales."""
+    payload = [c.to_dict(tree) for c in tree.get_commands()], [*map(catalogue, LANGUAGES)]
     return hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
 
 

@@ -111,7 +111,7 @@ def ask_heal(ctx: Context, to: routes.AskHeal) -> Form:
     seen, healer = standings(ctx, reach, ANYONE), characters.still_there(ctx, to.sheet)
     reach.sort(key=lambda sheet: -list(Health).index(seen[sheet.id].health))
     saved = characters.controlled(ctx, healer).saved_rolls if healer else ()
-    usual = next((roll.name for roll in saved if fold(roll.name).startswith(_HEALING)), "")
+    usual = next((roll.dice for roll in saved if fold(roll.name).startswith(_HEALING)), "")
     fields = (
         picker(
             words, "form.whom", [as_choice(words, s.id, seen[s.id]) for s in reach], several=True

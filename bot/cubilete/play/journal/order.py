@@ -27,7 +27,10 @@ def update(
     """Stores `after`, with a new step if the turn has passed. None is no fight."""
     made = []
     if (before is None) != (after is None):
-        was_by, is_by = (State(terms=(o.by, o.tie)) if o else NOTHING for o in (before, after))
+        was_by, is_by = (
+            State(terms=(o.by, o.tie), number=o.quiet_until) if o else NOTHING
+            for o in (before, after)
+        )
         told = Told(before=str(before.round)) if before else Told(after="")
         made.append(Change(Kind.FIGHT, ctx.channel, told=(told,), held=Held(was_by, is_by)))
     old, new = _places(before), _places(after)
@@ -93,10 +96,10 @@ def restore(ctx: Context, wanted: Sequence[tuple[Change, State]], *, anyones_tur
     is going further back."""
     order = turns.stored(ctx.db, ctx.channel)
     places, terms = _places(order), (order.by, order.tie) if order else None
-    progress = order.progress if order else None
+    progress, quiet_until = order.progress if order else None, 0
     for change, to in wanted:
         if change.kind is Kind.FIGHT:
-            terms = to.terms
+            terms, quiet_until = to.terms, to.number or 0
         elif change.kind is Kind.TURN:
             progress = to.progress
         elif to.place:
@@ -106,7 +109,9 @@ def restore(ctx: Context, wanted: Sequence[tuple[Change, State]], *, anyones_tur
     if terms is None or progress is None:
         state.save_order(ctx.db, ctx.channel, None)
         return
-    blank = order or TurnOrder(channel_id=ctx.channel, by=terms[0], tie=terms[1])
+    blank = order or TurnOrder(
+        channel_id=ctx.channel, by=terms[0], tie=terms[1], quiet_until=quiet_until
+    )
     restored = replace(blank, turns=(), away=()).placed(places.values()).at(progress)
     if restored.progress != progress and not anyones_turn:
         raise BlockedError(
