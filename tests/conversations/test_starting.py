@@ -23,7 +23,7 @@ async def noir(game):
 
 @pytest.mark.parametrize(
     ("starter", "npc", "dice"),
-    [("noir", "Thug", [4, 3, 2]), ("fantasy", "Looter", [19, 1, 4])],
+    [("noir", "Thug", [4, 3, 2]), ("fantasy", "Looter", [19, 4])],
 )
 async def test_from_an_empty_channel_to_a_wound_with_one_command(game, starter, npc, dice):
     players = [game.ana, game.dani, game.eva, game.join("Leo")]

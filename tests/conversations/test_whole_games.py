@@ -52,11 +52,11 @@ async def test_an_evening_of_rol_negro(game):
 async def set_up_three_channels(game):
     """The GM types only what the last reply suggested."""
     marta, ana, teo = game.marta, game.ana, game.people["Teo"]
-    assert "/table gm" in await marta("/help")
+    assert "/table start" in await marta("/help")
     assert "/table start" in await marta("/table gm user:@Marta")
-    assert "/sheet create npc:True" in await marta("/table set system:sombra language:es")
-    said = await marta.submit(await marta("/sheet create name:Enemigos npc:true"), BESTIARY)
-    assert "/turns start" in said
+    assert "/sheet create" in await marta("/table set system:sombra language:es")
+    await marta.submit(await marta("/sheet create name:Enemigos"), BESTIARY)
+    assert "/turns start" in await marta.press("Varios")
     assert "le debe 50" in await ana.submit(await ana("/sheet create name:Arturo"), ARTURO)
     await game.dani("/sheet import", file=("Deke.csv", DEKE.encode("cp1252")))
     await game.dani("/sheet weapon name:Porra value:pelea damage:0+3")

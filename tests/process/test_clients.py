@@ -59,7 +59,7 @@ async def test_a_group_chats_owner_names_its_gm(discord, sqlite_url):
     for user, name in ((7, "Arturo"), (8, "Deke")):
         await discord.slash("sheet create", {"name": name, "traits": "A 8"}, user=user, **chat)
     gm = ("table gm", {"user": ("user", 8)})
-    assert "must name its GM" in (await discord.slash(*gm, user=8, **chat)).refusal
+    assert "needs 1 more of you to agree" in await discord.slash(*gm, user=8, **chat)
     assert "user8" in (await discord.slash(*gm, user=7, **chat)).public
 
 
@@ -83,9 +83,9 @@ async def test_replies_that_are_forced_private_say_so_and_open_nothing(discord, 
 
 async def test_private_replies_mention_commands_but_never_for_users_text(discord, sqlite_url):
     await discord.start_bot(sqlite_url)
-    for locale, option in (("en-US", "name"), ("es-ES", "nombre")):
-        refused = await discord.slash("sheet show", locale=locale)
-        assert f"</sheet create:1> `{option}:Arturo`" in refused.original["content"]
+    for locale, option in (("en-US", "language"), ("es-ES", "idioma")):
+        refused = await discord.slash("table set", locale=locale)
+        assert f"</table set:1> `{option}:Español`" in refused.original["content"]
     [embed] = (await discord.slash("help")).original["embeds"]
     assert "</sombra:1> `ref:12" in embed["description"]
     await discord.slash("sheet create", {"name": "Arturo", "traits": "Pelea 8"})

@@ -23,6 +23,12 @@ async def start(discord, database_url):
     return bot
 
 
+async def set_gm(discord, *, present):
+    """With no GM to wait for, anyone's hit on an NPC lands at once."""
+    options = {"user": ("user", GM), "remove": not present}
+    await discord.slash("table gm", options, user=GM, permissions=MANAGE_CHANNELS)
+
+
 async def wounds_of(discord, name):
     exported = await discord.slash("sheet export", {"character": name}, user=GM)
     return [counter["value"] for counter in json.loads(exported.file)["counters"]]
@@ -34,9 +40,11 @@ async def all_answered(exchanges):
 
 async def test_hits_at_once_all_count_and_a_repeated_event_lands_once(discord, database_url):
     await start(discord, database_url)
+    await set_gm(discord, present=False)
     attacks = [await discord.type("attack", SURE_HIT, user=100 + n) for n in range(20)]
     await discord.deliver(attacks[0])
     await all_answered(attacks)
+    await set_gm(discord, present=True)
     assert await wounds_of(discord, "Ogro") == [20, 20]
     card = attacks[0].original
     copy = discord.messages["1"] = card | {"id": "1"}  # so that the database decides
@@ -63,6 +71,7 @@ async def test_after_kill_9_the_wounds_are_those_of_the_stored_hits(discord, dat
             sent.append(await discord.type("attack", SURE_HIT, user=next(users)))
             await sent[-1].answered()
 
+    await set_gm(discord, present=False)
     for kill in range(1, 4):
         load = [asyncio.create_task(keep_attacking()) for _ in range(10)]
         await eventually(lambda kill=kill: len(sent) > 47 * kill)
@@ -71,6 +80,7 @@ async def test_after_kill_9_the_wounds_are_those_of_the_stored_hits(discord, dat
             task.cancel()
         await asyncio.gather(*load, return_exceptions=True)
         bot = await discord.start_bot(database_url)
+    await set_gm(discord, present=True)
     stored = len(await discord.history())
     assert stored >= sum("hits Ogro" in exchange for exchange in sent) > 100
     assert await wounds_of(discord, "Ogro") == [stored, stored]

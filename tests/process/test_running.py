@@ -94,7 +94,7 @@ async def test_languages_threads_direct_messages_and_user_installs(discord, sqli
     )
     assert "22.5% chance" in await discord.slash("check", {"skill": "7", "dc": "13"}, locale="fr")
     await discord.slash("table set", {"language": "en"})
-    assert "Make one with `/ficha crear nombre:Arturo`" in await discord.slash(
+    assert "Pick or make one with `/mesa empezar`" in await discord.slash(
         "sheet show", locale="es-ES"
     )
     await discord.slash("sheet create", {"name": "Arturo", "traits": "Pelea 8"})

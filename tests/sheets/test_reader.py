@@ -291,7 +291,7 @@ def ours(**fields):
         (b"[" * 100_000, "reader.bad_json"),
         (b'{"Pelea": 8}', "reader.foreign_json"),
         (ours(version=4), "reader.newer_json"),
-        (ours(traits=[{"name": "A", "number": True}]), "reader.json_field"),
+        (ours(traits=[{"name": "A", "number": True}]), "reader.json_field_of"),
         (ours(traits=[{"name": "A", "number": 1, "link": "Z"}]), "error.nearest"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -48,7 +48,7 @@ async def test_an_update_counts_once_for_each_row(database_url):
             await store.write(
                 lambda db: db.execute(update(synced).values(digest="x" * 10**5)), by=7
             )
-        assert await store.write(lambda db: tables.take_numbers(db, Place(1), "roll"), by=7) == 1
+        assert await store.write(lambda db: tables.take_numbers(db, Place(1), "roll")[0], by=7) == 1
 
 
 async def test_a_fights_copies_count(table):
@@ -68,8 +68,6 @@ async def test_past_it_one_can_still_look_and_erase(table, monkeypatch):
     assert REFUSAL in (await table.ana("/roll dice:1d6", dice=[1])).refusal
     assert REFUSAL in (await table.ana("/sheet set traits:Pelea 9")).refusal
     assert "Pelea 12" in await table.ana("/sheet show")
-    await table.dani("/sheet delete character:Deke")
-    assert not (await table.dani.press("Delete")).refusal
     await table.ana("/privacy forget")
     assert "Your data is deleted" in await table.ana.press("Delete everything")
     await table.marta("/table reset")

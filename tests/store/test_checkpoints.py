@@ -17,7 +17,7 @@ from tests.support.processes import Program
 
 
 def roll(db):
-    return tables.take_numbers(db, Place(1), "roll")
+    return tables.take_numbers(db, Place(1), "roll")[0]
 
 
 async def test_the_connection_that_commits_is_the_one_that_checkpoints(sqlite_url):

@@ -11,7 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from cubilete.model.errors import SetupError
-from cubilete.model.tables import Place
+from cubilete.model.tables import Place, Table
 from cubilete.store import migrations, sheets, tables
 from cubilete.store.backends import inspect_store, open_store
 from cubilete.store.schema import metadata
@@ -52,6 +52,7 @@ async def played(sqlite_url, tmp_path):
         await game.ana("/opposed npc value:pelea against:15", dice=[9, 2, 2, 4, 8, 3])
         await game.marta("/request value:pelea")
         await game.marta("/turns start by:agilidad")
+        await game.ana("/sheet delete")
         await game.bot.housekeeping.sweep()
     assert all(row_counts(tmp_path / "cubilete.db").values())
     return tmp_path / "cubilete.db"
@@ -80,7 +81,7 @@ def test_the_migration_files_are_named_after_their_revisions():
 async def test_a_failed_job_is_undone_without_harming_those_committed_with_it(database_url):
     def job(fails):
         def work(db):
-            number = tables.take_numbers(db, Place(1), "roll")
+            number = tables.take_numbers(db, Place(1), "roll")[0]
             return number / (not fails)
 
         return work
@@ -197,7 +198,9 @@ async def test_an_old_sqlite_is_refused_before_anything_is_made(sqlite_url, tmp_
 
 
 async def test_a_stored_formula_says_what_it_uses_so_that_no_roll_parses_it(table):
-    sheet = await table.store.read(lambda db: sheets.active(db, table.channel.id, table.ana.id))
+    sheet = await table.store.read(
+        lambda db: sheets.active(db, Table(table.channel.id, None), table.ana.id)
+    )
     uses = {trait.name: trait.uses for trait in sheet.traits if trait.formula}
     assert uses == {"Vida": ("Resistencia",)}
     await table.ana("/sheet set traits:Vida = 3 * Agilidad")

@@ -12,7 +12,7 @@ from cubilete.store.backends import open_store
 from tests.releases import scene
 from tests.releases.seats import CHANNEL, NOIR, NOW, Seats, upload
 
-SMALL, LARGE = 1_200, 3_600  # both beyond what one page of a search looks at
+SMALL, LARGE = 1_100, 2_200  # both beyond what one page of a search looks at
 _NUMBERED = {"rolls": "last_roll", "contests": "last_contest", "requests": "last_request"}
 LINES = [
     ("Ana", "/sombra ref:pelea"),
@@ -169,4 +169,4 @@ async def test_no_command_or_button_costs_more_in_a_longer_campaign(tmp_path):
     }
     whole = ["/history export format", "/privacy export by Ana", "table.reset", "privacy.forget"]
     assert [name.split(":")[0] for name in grown] == whole, str(grown)
-    assert all(steps < 3.3 * before for before, steps in grown.values()), str(grown)
+    assert all(steps < 2.2 * before for before, steps in grown.values()), str(grown)

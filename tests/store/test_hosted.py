@@ -138,7 +138,7 @@ async def test_a_game_goes_on_through_pgbouncer_across_starts(pooled_url):
             assert f"#{number}" in await game.ana("/sombra ref:pelea", dice=[1, 2, 3])
             await game.restart()
         taken = [
-            game.store.write(lambda db, n=n: tables.take_numbers(db, Place(n), "roll"), within=n)
+            game.store.write(lambda db, n=n: tables.take_numbers(db, Place(n), "roll")[0], within=n)
             for n in [*range(1, 11)] * 5
         ]
         assert await asyncio.gather(*taken) == [n // 10 + 1 for n in range(50)]

@@ -10,14 +10,14 @@ from sqlalchemy import make_url, text
 
 from cubilete.model.errors import StoreUnavailableError
 from cubilete.model.tables import Place, Table
-from cubilete.store import locks, tables
+from cubilete.store import locks, state, tables
 from cubilete.store.backends import open_store
 from tests.support import databases
 
 
 def roll(store, channel, by=None):
     def number(db):
-        return tables.take_numbers(db, Place(channel), "roll")
+        return tables.take_numbers(db, Place(channel), "roll")[0]
 
     return asyncio.ensure_future(store.write(number, within=channel, by=by))
 
@@ -31,7 +31,9 @@ async def test_joined_channels_take_turns_at_their_table(database_url):
     async with open_store(database_url) as store:
         await store.write(lambda db: tables.take_numbers(db, Place(1), "roll", 0))
         for channel in (2, 3):
-            await store.write(lambda db, at=channel: tables.save(db, Table(at, None, joined_to=1)))
+            await store.write(
+                lambda db, at=channel: state.save_table(db, Table(at, None, joined_to=1))
+            )
         seen = await asyncio.gather(*(store.write(count, within=1 + n % 3) for n in range(60)))
     assert sorted(seen) == list(range(60))
 

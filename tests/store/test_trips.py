@@ -87,7 +87,7 @@ async def test_an_error_is_raised_at_its_own_statement(database_url):
 @pytest.mark.parametrize("last", [False, True])
 async def test_a_second_claim_undoes_its_unit_of_work(database_url, last):
     def number(db):
-        return tables.take_numbers(db, Place(1), "roll")
+        return tables.take_numbers(db, Place(1), "roll")[0]
 
     def work(db):
         taken = number(db)
@@ -105,7 +105,7 @@ async def test_a_second_claim_undoes_its_unit_of_work(database_url, last):
 async def test_a_lost_connection_is_tried_again_unless_it_may_have_committed(postgres_url, lost):
     def work(db):
         tables.find(db, Place(1))
-        return tables.take_numbers(db, Place(1), "roll")
+        return tables.take_numbers(db, Place(1), "roll")[0]
 
     async with tapped(postgres_url) as (store, wire):
         wire.cut_after = lost

@@ -31,7 +31,7 @@ async def play_campaign(game):
     await dani("/opposed challenge rival:@Ana value:pelea against:agilidad")
     await marta("/turns start by:agilidad npcs:Matón x2")
     await ana("/attack target:Matón 2 weapon:Sable", dice=HIT + PARRY)
-    await marta("/condition add name:resacoso penalty:1 rounds:3 character:Arturo")
+    await ana("/condition add name:resacoso penalty:1 rounds:3 character:Arturo")
     await ana("/attack target:Deke weapon:Sable")
     await dani.press("Defend", dice=[2, 5, 3, *PARRY])  # a hit that waits for Dani
     await dani("/attack target:Arturo weapon:Honda", dice=HIT)  # and one that waits for Ana

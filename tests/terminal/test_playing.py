@@ -183,7 +183,7 @@ async def test_a_round_through_the_boards_forms(sqlite_url):
 /as
 /turns start by:iniciativa npcs:Matón x2
 /as Ana
-/press attack\nnav\n2\n+1
+/press attack\nnav\n2\n\n\n+1
 /press next
 /as
 /press attack\nart

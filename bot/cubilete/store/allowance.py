@@ -22,7 +22,7 @@ MEGABYTES_A_DAY = 100
 _NUMBER_BYTES = 8
 _QUESTION_BYTES = 300
 _ASKING = {"handled", "channels", "drafts", "mentions"}
-_CHANGE = re.compile(r"(INSERT|UPDATE|DELETE) (?:INTO |FROM )?(\w+)")
+_CHANGE = re.compile(r"(INSERT|UPDATE) (?:INTO )?(\w+)")
 
 
 @dataclass(slots=True)
@@ -31,14 +31,11 @@ class _Bill:
 
     size: int = 0
     filled: set[str] = field(default_factory=set)
-    deleted_from: set[str] = field(default_factory=set)
 
     @property
     def is_free(self) -> bool:
-        """Past the allowance one can still erase, and be asked the question that comes first."""
-        asks = self.filled <= _ASKING and self.size <= _QUESTION_BYTES
-        erases = bool(self.deleted_from & {"sheets", "counters"})
-        return asks or (erases and not self.filled & {"sheets", "rolls"})
+        """Past the allowance one can still be asked the question that comes before an erasure."""
+        return self.filled <= _ASKING and self.size <= _QUESTION_BYTES
 
 
 _bill: ContextVar[_Bill | None] = ContextVar("bill", default=None)
@@ -47,9 +44,6 @@ _bill: ContextVar[_Bill | None] = ContextVar("bill", default=None)
 def count(sql: str, values: Iterable[Any], rows: int = 1) -> None:
     """Add a statement that put these values in each of `rows` to the write under way."""
     if (bill := _bill.get()) is None or not rows or not (change := _CHANGE.match(sql)):
-        return
-    if change[1] == "DELETE":
-        bill.deleted_from.add(change[2])
         return
     bill.filled.add(change[2])
     sizes = (len(value.encode()) if isinstance(value, str) else _NUMBER_BYTES for value in values)
