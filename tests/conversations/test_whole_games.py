@@ -44,7 +44,7 @@ async def test_an_evening_of_rol_negro(game):
     with game.counting() as fighting:
         await fight_four_against_six(game)
     costs = [(c.commands, c.taps, c.messages) for c in (setting_up, sneaking, fighting)]
-    assert costs == [(11, 4, 4), (4, 7, 4), (4, 49, 17)]
+    assert costs == [(11, 5, 4), (4, 7, 4), (4, 48, 17)]
     assert await counters(game, "Arturo") == {"heridas": 6, "golpes": 6}
     assert "Matón 1 impacta a Arturo" in await game.ana("/history list character:matón")
 
@@ -90,7 +90,7 @@ async def fight_four_against_six(game):
     await dani.press("Siguiente")
 
     await attack_from_board(ana, "Matón 4", "Colt", label="Atacar")
-    await marta.submit(await marta.press("DJ: fijar el tipo II"), "d+ + d-")
+    await marta.submit(await marta.press("Otra…"), "d+ + d-")
     assert "Matón 4: heridas graves" in await ana.press("Atacar", dice=[2, 5, 3])
     assert "Matón 4: sin daño" in await marta.press("Deshacer")  # she meant the other one
     assert "Matón 3: fuera de combate" in await attack_from_board(
@@ -120,7 +120,6 @@ async def fight_four_against_six(game):
     assert "(aturdida)" in await attack_from_board(teo, "Perro 2", dice=[3, 2, 4], label="Atacar")
     assert "termina «aturdida»" in await teo.press("Siguiente")
     await eva("/track change name:heridas amount:-curar", dice=[1])
-    await eva.press("Lo mismo en golpes")
     assert "Asalto 2" in await eva.press("Siguiente")
     await marta("/turns end")
 

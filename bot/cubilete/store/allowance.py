@@ -5,7 +5,7 @@ It is counted in memory, so a restart starts the day afresh.
 
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
@@ -41,13 +41,14 @@ class _Bill:
 _bill: ContextVar[_Bill | None] = ContextVar("bill", default=None)
 
 
-def count(sql: str, values: Iterable[Any], rows: int = 1) -> None:
+def count(sql: str, values: Collection[Any], rows: int = 1) -> None:
     """Add a statement that put these values in each of `rows` to the write under way."""
     if (bill := _bill.get()) is None or not rows or not (change := _CHANGE.match(sql)):
         return
     bill.filled.add(change[2])
-    sizes = (len(value.encode()) if isinstance(value, str) else _NUMBER_BYTES for value in values)
-    bill.size += sum(sizes) * (rows if change[1] == "UPDATE" else 1)
+    texts = [value for value in values if isinstance(value, str)]
+    size = len("".join(texts).encode()) + _NUMBER_BYTES * (len(values) - len(texts))
+    bill.size += size * (rows if change[1] == "UPDATE" else 1)
 
 
 def watch(writer: Engine | Connection) -> None:
@@ -56,7 +57,7 @@ def watch(writer: Engine | Connection) -> None:
     @event.listens_for(writer, "after_cursor_execute")
     def executed(_: Connection, cursor: DBAPICursor, sql: str, values: Any, *__: object) -> None:
         if values and isinstance(values[0], tuple):  # one for each row
-            count(sql, chain.from_iterable(values))
+            count(sql, [*chain.from_iterable(values)])
         else:  # with RETURNING, SQLite has not counted the rows yet
             count(sql, values, max(cursor.rowcount, bool(cursor.description)))
 
