@@ -88,7 +88,7 @@ async def start_fights(url):
     async with open_store(url) as store:
         engine = Engine(Services(store))
         for channel in CHANNELS:
-            await run(engine, GM, channel, "table gm", user=Person(GM, "gm"))
+            await run(engine, GM, table_of(channel), "table gm", user=Person(GM, "gm"))
             await run(engine, GM, channel, "sheet create", name="Matón", traits=thug, npc=True)
             await run(engine, GM, channel, "turns start", by="agilidad", npcs="Matón x4")
 

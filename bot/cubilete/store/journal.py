@@ -117,6 +117,14 @@ def of_entries(db: Connection, ids: Collection[int], *, held: bool) -> dict[int,
     return found
 
 
+def not_undone(db: Connection, entry_id: int, *, held: bool) -> list[Change]:
+    return _changes(db, changes.c.entry_id == entry_id, changes.c.undone_by.is_(None), held=held)
+
+
+def to_counters(db: Connection, entry_id: int) -> list[Change]:
+    return _changes(db, changes.c.entry_id == entry_id, changes.c.kind == Kind.COUNTER, held=False)
+
+
 def whole(db: Connection, change_id: int) -> Change:
     return _changes(db, changes.c.id == change_id)[0]
 
@@ -126,10 +134,16 @@ def of_rolls(db: Connection, channel_id: int, numbers: Collection[int]) -> list[
 
 
 def since(
-    db: Connection, first_id: int, subjects: Collection[int], *, held: bool = False
+    db: Connection,
+    first_id: int,
+    subjects: Collection[int],
+    *,
+    held: bool = False,
+    but: Collection[int] = (),
 ) -> list[Change]:
-    """That change and all later ones to these subjects, so the cost is that of what came after."""
-    return _changes(db, changes.c.subject.in_(subjects), changes.c.id >= first_id, held=held)
+    """That change and all later ones to these subjects, `but` for those of some entries."""
+    later = changes.c.id >= first_id, changes.c.entry_id.not_in(but)
+    return _changes(db, changes.c.subject.in_(subjects), *later, held=held)
 
 
 def undone_since(db: Connection, entry_id: int, subjects: Collection[int]) -> list[Change]:

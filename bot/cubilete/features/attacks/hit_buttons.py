@@ -59,7 +59,7 @@ def undo_(ctx: Context, to: routes.Undo) -> Reply:
     if not made:
         raise UserError("hit.already_undone")
     entry = powers.entry_here(ctx, made[0].entry_id)
-    own = undo.standing(journal.of_entries(ctx.db, [entry.id], held=True)[entry.id])
+    own = undo.standing_in(ctx, entry.id, held=True)
     mine = {roll.number for roll in action if powers.over_a_hit(ctx, roll)}
     changes = [change for change in made if change.roll in mine and change.told]
     if len(changes) == sum(bool(change.told) for change in made) and (

@@ -83,7 +83,7 @@ async def start(job: Job, game: str = "", file: Upload | None = None, fresh: boo
                 partial(sheet_changes.stage, new=found.new[at : at + _STAGED_AT_ONCE])
             )
 
-        def finish(ctx: Context) -> Reply:
+        def finish(ctx: Context) -> None:
             if _before(ctx) != before or _must_ask_the_players(ctx):
                 raise UserError("campaign.changed_meanwhile")
             if not ctx.is_gm:
@@ -91,9 +91,9 @@ async def start(job: Job, game: str = "", file: Upload | None = None, fresh: boo
             table_changes.update(ctx, table)
             sheet_changes.create(ctx, found.new, staged)
             _replace(ctx, replacements)
-            return lobby.card(ctx, game)
 
-        return await job.write(finish)
+        await job.write(finish)
+    return await job.read(lambda ctx: lobby.card(ctx, game))
 
 
 def _which_game(ctx: Context) -> str:

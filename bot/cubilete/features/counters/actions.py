@@ -24,7 +24,7 @@ from cubilete.sheet_data.names import checked_name
 from cubilete.sheet_data.sheet import Sheet
 from cubilete.sheet_data.traits import checked_number
 from cubilete.sheet_data.values import check_fixed
-from cubilete.store import journal, sheets
+from cubilete.store import sheets
 from cubilete_rules import fights
 
 _OUT_OF = re.compile(r"([-+−]?\d+)\s*/\s*(\d+)")  # `12/30`, as a counter is shown
@@ -160,7 +160,7 @@ def _carried_out(ctx: Context, planned: Sequence[Effect]) -> Reply:
 
 def _blows_to_carry(ctx: Context, entry_id: int) -> list[tuple[int, bool, int]]:
     """For an entry that moved heridas alone: each sheet, whether they are hidden, and how far."""
-    made = undo.standing(journal.of_entries(ctx.db, [entry_id], held=True)[entry_id])
+    made = undo.standing_in(ctx, entry_id, held=True)
     moved = [
         (c, c.held.after.counter) for c in made if c.kind is Kind.COUNTER and c.held and c.moved
     ]
@@ -174,7 +174,7 @@ def _blows_to_carry(ctx: Context, entry_id: int) -> list[tuple[int, bool, int]]:
 def also_blows(ctx: Context, to: routes.AlsoBlows) -> Reply:
     """In Sombra a herida carries a golpe with it. It joins the entry, so one Undo covers both."""
     entry = powers.entry_here(ctx, to.entry)
-    made = undo.standing(journal.of_entries(ctx.db, [entry.id], held=False)[entry.id])
+    made = undo.standing_in(ctx, entry.id, held=False)
     if made and not powers.allowed(ctx, entry, made):
         raise UserError("error.not_for_you")
     planned = []

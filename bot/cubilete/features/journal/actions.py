@@ -59,7 +59,7 @@ def _undoable(ctx: Context) -> tuple[list[views.Seen], int | None]:
     for entry in sorted({*own, *latest}, key=lambda entry: (entry.time, entry.id), reverse=True):
         if entry.undoes or not undo.in_reach(ctx, entry) or len(found) == _OFFERED:
             continue
-        changes = undo.standing(journal.of_entries(ctx.db, [entry.id], held=False)[entry.id])
+        changes = undo.standing_in(ctx, entry.id, held=False)
         if not (changes and powers.allowed(ctx, entry, changes)):
             continue
         if _belongs_here(ctx, entry, changes):
@@ -81,7 +81,7 @@ def from_list(ctx: Context, to: routes.UndoListed, picked: str = "") -> Reply:
 
 def _undone(ctx: Context, entry_id: int) -> Reply:
     entry = powers.entry_here(ctx, entry_id)
-    changes = undo.standing(journal.of_entries(ctx.db, [entry.id], held=True)[entry.id])
+    changes = undo.standing_in(ctx, entry.id, held=True)
     if not changes:
         raise UserError("journal.already_undone")
     changes = _allowed(ctx, entry, changes)
@@ -132,8 +132,7 @@ def _announced(
 
 
 def _counters_now(ctx: Context, entry: Entry, viewer: Viewer) -> list[Markup]:
-    made = journal.of_entries(ctx.db, [entry.id], held=False)[entry.id]
-    counted = [change for change in made if change.kind is Kind.COUNTER][:_GAUGES]
+    counted = journal.to_counters(ctx.db, entry.id)[:_GAUGES]
     group = characters.in_order(ctx, list({change.subject: None for change in counted}))
     ids = {int(change.key) for change in counted}
     return [

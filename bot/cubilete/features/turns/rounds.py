@@ -141,7 +141,7 @@ def gone_back(ctx: Context) -> TurnOrder:
         if not (passed and passed.passing and passed.held and passed.held.before.progress):
             raise UserError("turns.no_earlier")
         entry = journal.entries_by_id(ctx.db, [passed.entry_id])[passed.entry_id]
-        made = undo.standing(journal.of_entries(ctx.db, [entry.id], held=True)[entry.id])
+        made = undo.standing_in(ctx, entry.id, held=True)
         undo.undo(ctx, entry, [change for change in made if change.passing], anyones_turn=True)
         order = occupied(ctx)
         if order.now.id == passed.held.before.progress.now:

@@ -38,6 +38,10 @@ def standing(changes: Sequence[Change]) -> list[Change]:
     ]
 
 
+def standing_in(ctx: Context, entry_id: int, *, held: bool) -> list[Change]:
+    return standing(journal.not_undone(ctx.db, entry_id, held=held))
+
+
 def _follows_a_hit(change: Change) -> bool:
     return change.kind is Kind.COUNTER and change.roll is not None
 
@@ -78,8 +82,8 @@ def redo(ctx: Context, undoing: Entry, changes: Sequence[Change]) -> None:
 def _later(ctx: Context, changes: Sequence[Change]) -> list[Change]:
     first, subjects = min(change.id for change in changes), {change.subject for change in changes}
     own = {change.entry_id for change in changes}
-    found = journal.since(ctx.db, first, subjects)
-    return [c for c in found if c.entry_id not in own and not c.undone_by and _has_effect(c)]
+    found = journal.since(ctx.db, first, subjects, but=own)
+    return [c for c in found if not c.undone_by and _has_effect(c)]
 
 
 def _has_effect(change: Change) -> bool:
