@@ -117,3 +117,13 @@ async def test_a_blow_that_is_made_harder_loses_its_contest(fight):
     await fight.marta("/turns next")
     assert "Arturo misses Matón 1" in await correct(fight.marta, New="+1GD")
     assert await wounds(fight, "Matón 1") == [0]
+
+
+async def test_a_shot_that_is_corrected_after_its_undo_spends_its_bullet_again(fight):
+    await fight.ana("/sheet weapon name:Colt ammo:6")
+    await fight.ana("/attack target:Matón 1 weapon:colt", dice=HIT)
+    await fight.marta.press("Undo")
+    assert await counters(fight, "Arturo") == {"Colt": 6}
+    for amount in ("3", "4"):
+        await fight.marta.submit(await fight.marta.press("Correct"), fields={"Damage": amount})
+        assert await counters(fight, "Arturo") == {"Colt": 5}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cubilete.framework.context import Context
 from cubilete.model.attacks import Landing
-from cubilete.model.counters import kind_of
+from cubilete.model.counters import Step, kind_of
 from cubilete.model.errors import UserError
 from cubilete.model.journal import Change, Grading, Held, Kind, State, Told
 from cubilete.model.rolls import Roll
@@ -40,7 +40,22 @@ def settle(ctx: Context, roll: Roll, landing: Landing) -> Roll:
 def correct(ctx: Context, before: Roll, after: Roll) -> Roll:
     held = Held(State(grading=_grading(before)), State(grading=_grading(after)))
     _note(ctx, Kind.CORRECTION, after, held)
+    if before.attack and before.attack.hit and before.attack.hit.landing is Landing.UNDONE:
+        _fire_again(ctx, before)
     return _put(ctx, after)
+
+
+def _fire_again(ctx: Context, roll: Roll) -> None:
+    """A shot that is corrected back to life spends the bullet that its undo returned."""
+    shooter = sheets.get(ctx.db, ctx.table, roll.sheet_id or 0)
+    if not (shooter and roll.attack and roll.attack.spent_ammo):
+        return
+    [first, *_] = journal.of_rolls(ctx.db, ctx.channel, [roll.number])
+    spent = journal.to_counters(ctx.db, first.entry_id)
+    returned = {c.key for c in spent if c.undone_by and c.subject == shooter.id}
+    for counter in sheets.counters_of(ctx.db, shooter.id, hidden_too=True):
+        if str(counter.id) in returned:
+            counters.take(ctx, shooter, counter, Step(-1, floor=True), by_the_rules=True)
 
 
 def _grading(roll: Roll) -> Grading:
