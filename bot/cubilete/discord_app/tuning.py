@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # as in malloc.h
-_TRIM_SECONDS = 10
+_TRIM_SECONDS = 30
 
 
 def keep_the_heap_small() -> None:
@@ -26,6 +26,7 @@ def keep_the_heap_small() -> None:
 
 
 def _keep_trimming(trim: Callable[[int], int]) -> None:
+    gc.collect()  # which also empties Python's free lists, whose scraps pin an import's memory
     trim(0)
     asyncio.get_running_loop().call_later(_TRIM_SECONDS, _keep_trimming, trim)
 
