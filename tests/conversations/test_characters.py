@@ -38,7 +38,7 @@ async def test_a_contest_waits_for_the_character_that_was_called(table):
 async def test_a_gms_roll_for_someone_else_is_their_luck(table):
     await table.marta("/sombra ref:pelea character:Arturo", dice=ROLL)
     await table.marta("/opposed npc value:pelea against:9 character:Arturo", dice=[*ROLL, 9, 9, 8])
-    assert "no `/check` or `/sombra` rolls" in (await table.marta("/luck")).refusal
+    assert "no graded rolls" in (await table.marta("/luck")).refusal
     said = await table.ana("/luck")
     assert "Successes: 2 of 2" in said
     assert "Contests: 1 won" in said

@@ -222,10 +222,7 @@ async def test_odds_with_an_npc_are_never_public(table):
         await table.marta("/odds opposed value:9 against:Guardia.pelea public:true")
     ).public == ""
     await table.marta("/check skill:7 visibility:secret", dice=[1])
-    assert (
-        "Marta has no `/check` or `/sombra` rolls"
-        in (await table.marta("/luck public:true")).refusal
-    )
+    assert "Marta has no graded rolls" in (await table.marta("/luck public:true")).refusal
 
 
 async def test_a_former_gms_old_buttons_open_nothing(table):
